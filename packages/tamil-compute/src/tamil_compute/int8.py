@@ -1,0 +1,47 @@
+"""CTranslate2's int8 copy of a model, converted once and cached."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+from tamil_text import InputError
+from tamil_text.files import atomic_path, fingerprint
+
+from tamil_compute.cache import cache_folder
+from tamil_compute.hub import ModelFiles
+
+
+def int8_copy(
+    files: ModelFiles,
+    adjust: Callable[[Any], None] = lambda model: None,
+    finish: Callable[[Path], None] = lambda folder: None,
+) -> Path:
+    """The converted model's folder. `adjust` may change the model first, and `finish` the folder after."""
+    import ctranslate2
+
+    folder = cache_folder() / "int8" / fingerprint(files.revision, ctranslate2.__version__)
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            with atomic_path(folder) as draft:
+                _convert(files, adjust, draft)
+                finish(draft)
+    return folder
+
+
+def _convert(files: ModelFiles, adjust: Callable[[Any], None], folder: Path) -> None:
+    from ctranslate2.converters import TransformersConverter
+
+    from tamil_compute.loading import load_model, quiet
+
+    class Converter(TransformersConverter):
+        def load_model(self, model_class: Any, *_: Any, **__: Any) -> Any:
+            model, missing = load_model(model_class, files)
+            if missing:
+                raise InputError(f"cannot use model {files.name}: it lacks the weights {min(missing)}")
+            adjust(model)
+            return model
+
+    with quiet():
+        Converter(str(files.folder)).convert(str(folder), quantization="int8_float32")

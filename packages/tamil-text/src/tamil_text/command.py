@@ -1,0 +1,53 @@
+"""What every command line shares: one-line errors, `--json`, and tables for the terminal."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any
+
+import typer
+
+from tamil_text.errors import InputError
+from tamil_text.files import to_json
+
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+
+
+class CommandLine(typer.Typer):
+    def __init__(self, help: str) -> None:
+        super().__init__(
+            help=help,
+            no_args_is_help=True,
+            add_completion=False,
+            pretty_exceptions_enable=False,
+            rich_markup_mode=None,
+        )
+        self.callback()(lambda: None)  # without one, a lone subcommand loses its name
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return super().__call__(*args, **kwargs)
+        except (InputError, OSError) as error:
+            print(f"error: {error}", file=sys.stderr)
+            sys.exit(2)
+
+
+def report(document: Any, text: str, as_json: bool) -> None:
+    print(to_json(document, indent=2) if as_json else text)
+
+
+def markdown_table(rows: Sequence[Mapping[str, Any]]) -> str:
+    """Rows as a table that reads well both in a terminal and rendered."""
+    if not rows:
+        return "(no rows)"
+    lines = [list(rows[0])] + [[_cell(row.get(name)) for name in rows[0]] for row in rows]
+    widths = [max(3, *map(len, column)) for column in zip(*lines, strict=True)]
+    lines.insert(1, ["-" * width for width in widths])
+    return "\n".join("| " + " | ".join(map(str.ljust, line, widths)) + " |" for line in lines)
+
+
+def _cell(value: Any) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, float):
+        return f"{value:.4g}" if abs(value) < 1000 else f"{value:.0f}"
+    return " ".join(str(value).split()).replace("|", "\\|").replace("<", "\\<").replace("](", "]\\(")

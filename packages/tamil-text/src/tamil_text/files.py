@@ -1,0 +1,77 @@
+"""Writing that is all or nothing, and fingerprints that say when work can be reused."""
+
+import dataclasses
+import functools
+import hashlib
+import json
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from tamil_text.errors import InputError
+
+DRAFT_PREFIX = ".writing-"
+
+
+@contextmanager
+def atomic_path(target: Path) -> Iterator[Path]:
+    """A path to write a file or folder at, which becomes `target` only if the block succeeds."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    scratch = Path(tempfile.mkdtemp(prefix=DRAFT_PREFIX, dir=target.parent))
+    try:
+        yield scratch / target.name
+        (scratch / target.name).replace(target)
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def write_json(path: Path, value: Any) -> None:
+    with atomic_path(path) as draft:
+        draft.write_text(to_json(value, indent=2) + "\n", encoding="utf-8")
+
+
+def read_json(path: Path) -> Any:
+    return json.loads(path.read_text(encoding="utf-8"))
+
+
+def to_json(value: Any, **options: Any) -> str:
+    """JSON of plain values, dataclasses and paths."""
+
+    def plain(item: Any) -> Any:
+        if dataclasses.is_dataclass(item) and not isinstance(item, type):
+            return dataclasses.asdict(item)
+        return str(item)
+
+    return json.dumps(value, default=plain, ensure_ascii=False, **options)
+
+
+def fingerprint(*parts: Any) -> str:
+    return hashlib.sha256(to_json(parts, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def content_digest(path: Path) -> str:
+    """A fingerprint of a file's bytes, or of the names and bytes of a folder's visible files."""
+    if path.is_dir():
+        children = sorted(child for child in path.iterdir() if not child.name.startswith("."))
+        return fingerprint({child.name: content_digest(child) for child in children})
+    status = path.stat()
+    return _file_digest(path.resolve(), status.st_size, status.st_ctime_ns)
+
+
+@functools.lru_cache(maxsize=4096)
+def _file_digest(path: Path, _size: int, _changed_ns: int) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+
+
+def refuse_overwrite(output: Path, *inputs: Path | None) -> None:
+    if output.exists() and any(path and path.exists() and output.samefile(path) for path in inputs):
+        raise InputError(f"{output} is also an input; choose another name for the output")
+
+
+def require_new_folder(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder} already exists and is not an empty folder; choose another, or remove it")
