@@ -1,0 +1,67 @@
+"""Text to a translator's token ids and back, with no character lost unnoticed."""
+
+import functools
+import re
+import threading
+import unicodedata
+from collections.abc import Sequence
+from itertools import groupby
+
+from tamil_compute.hub import ModelFiles
+from tamil_compute.loading import load_tokenizer
+from tamil_text import InputError, normalize
+
+from tamil_mt.settings import Language
+
+_LANGUAGE_TOKENS: dict[Language, tuple[str, ...]] = {
+    "en": ("eng_Latn", "__en__"),
+    "ta": ("tam_Taml", "__ta__"),
+}
+
+
+class Codec:
+    def __init__(self, files: ModelFiles) -> None:
+        self._tokenizer = load_tokenizer(files)
+        self._lock = threading.Lock()  # a tokenizer call sets options on the shared object
+        self.ids: dict[str, int] = self._tokenizer.get_vocab()
+        self.tokens = {number: token for token, number in self.ids.items()}
+        self.end_id: int = self._tokenizer.eos_token_id
+        self.unknown_id: int = self._tokenizer.unk_token_id
+        self.special_ids = frozenset(self._tokenizer.all_special_ids)
+        self.language_ids: dict[Language, int] = {}
+        for language, names in _LANGUAGE_TOKENS.items():
+            known = [self.ids[name] for name in names if name in self.ids]
+            if not known:
+                raise InputError(f"cannot use model {files.name}: its tokenizer has no {names[0]} token")
+            self.language_ids[language] = known[0]
+        self._known_spelling = functools.cache(self._find_known_spelling)
+
+    def encode(self, texts: Sequence[str], language: Language) -> list[list[int]]:
+        """Language, text, end: built here, since old tokenizer files put the language last."""
+        spelled = ["".join(self._known_spelling(sign) or sign for sign in text) for text in texts]
+        return [[self.language_ids[language], *ids, self.end_id] for ids in self._ids(spelled)]
+
+    def decode(self, ids: Sequence[int], source: str) -> tuple[str, bool]:
+        """The text, and whether characters were lost. Unknown tokens stand for the source's, in order."""
+        unknown = ["".join(run) for is_unknown, run in groupby(source, self._is_unknown) if is_unknown]
+        n_written = list(ids).count(self.unknown_id)
+        waiting = iter(unknown)
+        text = "".join(
+            next(waiting, "") if number == self.unknown_id else self.tokens.get(number, "")
+            for number in ids
+            if number == self.unknown_id or number not in self.special_ids
+        )
+        return normalize(text.replace("▁", " ")), n_written != len(unknown)
+
+    def _ids(self, texts: Sequence[str]) -> list[list[int]]:
+        with self._lock:
+            return self._tokenizer(list(texts), add_special_tokens=False, verbose=False)["input_ids"]
+
+    def _is_unknown(self, sign: str) -> bool:
+        return self._known_spelling(sign) is None
+
+    def _find_known_spelling(self, sign: str) -> str | None:
+        """The character itself, or "e" for an "é" that the model lacks, or None."""
+        bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", sign))
+        spellings = [sign, bare] if sign.isalpha() and bare.isascii() else [sign]
+        return next((s for s in spellings if self.unknown_id not in self._ids([s])[0]), None)

@@ -1,0 +1,180 @@
+"""Translating texts: each distinct sentence once, saved as it comes, with NLLB's failures caught."""
+
+import json
+from array import array
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from tamil_compute.batching import in_threads, token_batches
+from tamil_compute.cache import compute_once
+from tamil_compute.device import fast_dtype, pick_device
+from tamil_compute.hub import ModelFiles, fetch_model
+from tamil_text import InputError, normalize, plain_punctuation
+from tamil_text.files import read_json
+
+from tamil_mt.codec import Codec
+from tamil_mt.engines import Engine, Search
+from tamil_mt.pieces import cut_text, join_text, needs_translation
+from tamil_mt.probe import MIN_AGREEMENT, restriction_agreement
+from tamil_mt.results import Translation, visible_problems
+from tamil_mt.settings import DEFAULT_MODEL, Decoding, Language, source_of
+
+_RESULTS_VERSION = 1  # raise it when a change makes saved results wrong
+_MAX_OUTPUT_TOKENS = 1000
+_MAX_SCORED_TOKENS = 510
+_WORTH_RETRYING = {"empty", "loop", "cut"}
+
+
+def translate(
+    texts: Sequence[str], *, to: Language, model: str | Path = DEFAULT_MODEL, beams: int = 4
+) -> list[Translation]:
+    return Translator(model, Decoding(beams=beams)).translate(texts, to)
+
+
+class Translator:
+    """A model of NLLB's architecture, by hub id or folder. It is loaded only if there is new work."""
+
+    def __init__(self, model: str | Path | ModelFiles, decoding: Decoding | None = None) -> None:
+        self.files = fetch_model(model)
+        self.decoding = decoding or Decoding()
+        self._device = pick_device(self.decoding.device)
+        kind = read_json(self.files.folder / "config.json").get("model_type")
+        if kind != "m2m_100":
+            raise InputError(
+                f"cannot use model {self.files.name}: it is a {kind!r} model, not of NLLB's architecture. "
+                "Translations made elsewhere can be supplied as a file"
+            )
+        precision = "int8" if self._device.type == "cpu" else str(fast_dtype(self._device))
+        self._identity = (_RESULTS_VERSION, self.files.revision, precision)
+
+    def translate(self, texts: Sequence[str], to: Language) -> list[Translation]:
+        return [best for best, *_ in self._translate(texts, to, self.decoding.beams, n_best=1)]
+
+    def candidates(self, texts: Sequence[str], to: Language, n: int = 8) -> list[list[Translation]]:
+        """Up to `n` distinct translations of each text, the likeliest first."""
+        return self._translate(texts, to, beams=n, n_best=n)
+
+    def log_probabilities(
+        self, sources: Sequence[str], targets: Sequence[str], to: Language
+    ) -> list[list[float]]:
+        """How likely the model finds each token of a given translation, over its first 510 tokens."""
+
+        def score(keys: list[str]) -> Iterator[dict[str, bytes]]:
+            source_ids, target_ids = (
+                [ids[:-1][:_MAX_SCORED_TOKENS] + ids[-1:] for ids in self.codec.encode(side, language)]
+                for side, language in zip(
+                    zip(*(key.split("\t") for key in keys), strict=True), (source_of(to), to), strict=True
+                )
+            )
+
+            def run(rows: list[int]) -> dict[str, bytes]:
+                found = self.engine.log_probabilities(
+                    [source_ids[r] for r in rows], [target_ids[r] for r in rows]
+                )
+                return {keys[row]: array("f", one).tobytes() for row, one in zip(rows, found, strict=True)}
+
+            return self._run_batches(run, list(map(max, map(len, source_ids), map(len, target_ids))))
+
+        pairs = zip(sources, targets, strict=True)
+        keys = ["\t".join(plain_punctuation(normalize(text)) for text in pair) for pair in pairs]
+        return [
+            list(array("f", saved)) for saved in compute_once("scoring", (self._identity, to), keys, score)
+        ]
+
+    def is_restricted(self, to: Language) -> bool:
+        """Whether the output vocabulary is cut down, which needs this model to pass a comparison."""
+
+        def compare(_: list[str]) -> Iterator[dict[str, bytes]]:
+            self.engine.prepare(2)
+            yield {to: str(restriction_agreement(self.engine, self.codec, to)).encode()}
+
+        if not self.decoding.restrict_vocabulary:
+            return False
+        return (
+            float(compute_once("checking the vocabulary", self._identity, [to], compare)[0]) >= MIN_AGREEMENT
+        )
+
+    @cached_property
+    def codec(self) -> Codec:
+        return Codec(self.files)
+
+    @cached_property
+    def engine(self) -> Engine:
+        if self._device.type == "cpu":
+            from tamil_mt.engines.int8 import Int8Engine
+
+            return Int8Engine(self.files, self.codec)
+        from tamil_mt.engines.batched import TorchEngine
+
+        return TorchEngine(self.files, self.codec, self._device, cuda_graphs=self.decoding.cuda_graphs)
+
+    def _translate(
+        self, texts: Sequence[str], to: Language, beams: int, n_best: int
+    ) -> list[list[Translation]]:
+        if isinstance(texts, str):
+            raise TypeError("pass a list of texts, not one string")
+        source_of(to)
+        layouts = [cut_text(text) for text in texts]
+        pieces = [
+            piece for layout in layouts for line in layout for piece in line if needs_translation(piece)
+        ]
+        saved = compute_once(
+            f"translating to {to}",
+            (self._identity, beams, n_best, self.decoding.restrict_vocabulary),
+            pieces,
+            lambda missing: self._decode(missing, to, beams, n_best),
+        )
+        ranked: list[dict[str, Translation]] = [{} for _ in range(n_best)]
+        for piece, value in dict(zip(pieces, saved, strict=True)).items():
+            options = [Translation(text, tuple(problems)) for text, problems in json.loads(value)]
+            for rank, translated in enumerate(ranked):
+                translated[piece] = options[rank % len(options)]
+        return [
+            list(dict.fromkeys(join_text(layout, translated) for translated in ranked)) for layout in layouts
+        ]
+
+    def _decode(self, pieces: list[str], to: Language, beams: int, n_best: int) -> Iterator[dict[str, bytes]]:
+        sources = self.codec.encode(pieces, source_of(to))
+        usual = Search(
+            self.codec.language_ids[to], beams, 0, n_best=n_best, restricted=self.is_restricted(to)
+        )
+
+        def run(rows: list[int]) -> dict[str, bytes]:
+            search = replace(usual, max_tokens=min(_MAX_OUTPUT_TOKENS, 2 * len(sources[rows[0]]) + 16))
+            done = {}
+            for row, outputs in zip(
+                rows, self.engine.decode([sources[r] for r in rows], search), strict=True
+            ):
+                options = [self._read(output, pieces[row]) for output in outputs]
+                if _WORTH_RETRYING.intersection(options[0].problems):
+                    options[0] = self._retry(pieces[row], sources[row], search, options[0])
+                done[pieces[row]] = json.dumps(
+                    [(o.text, o.problems) for o in options], ensure_ascii=False
+                ).encode()
+            return done
+
+        return self._run_batches(run, [len(ids) * max(beams, 4) // 4 for ids in sources])
+
+    def _run_batches(
+        self, run: Callable[[list[int]], dict[str, bytes]], lengths: list[int]
+    ) -> Iterator[dict[str, bytes]]:
+        batches = token_batches(lengths, self.decoding.batch_tokens or self.engine.batch_tokens)
+        return in_threads(run, batches, self.engine.prepare(len(batches)))
+
+    def _retry(self, piece: str, source: list[int], search: Search, first: Translation) -> Translation:
+        """Alone, with the whole vocabulary, more room, and no phrase allowed twice."""
+        room = min(_MAX_OUTPUT_TOKENS, 2 * search.max_tokens)
+        careful = replace(search, n_best=1, restricted=False, max_tokens=room, no_repeat_ngram=3)
+        second = self._read(self.engine.decode([source], careful)[0][0], piece)
+        return min(first, second, key=lambda option: len(_WORTH_RETRYING.intersection(option.problems)))
+
+    def _read(self, output: list[int], piece: str) -> Translation:
+        text, lost_characters = self.codec.decode(output, piece)
+        problems = visible_problems(piece, text)
+        if output[-1:] != [self.codec.end_id]:
+            problems.append("cut")
+        if lost_characters:
+            problems.append("lost_characters")
+        return Translation(text, tuple(problems))
