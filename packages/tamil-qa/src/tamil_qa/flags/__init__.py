@@ -1,0 +1,1 @@
+"""Rule checks that name what is wrong with a translation."""

@@ -1,0 +1,76 @@
+"""The flags of a sentence and of a pair."""
+
+from collections.abc import Sequence
+
+import polars as pl
+from tamil_text import comparison_key, has_broken_letters, has_loop, normalize
+
+from tamil_qa.flags import patterns
+from tamil_qa.flags.numbers import number_changed
+
+# Tamil characters for an English one in human translations, and the spread's growth with length.
+_LENGTH_RATIO = 1.17
+_SHORTFALL_ALLOWED = 3.6
+
+_EN, _TA = pl.col("en"), pl.col("ta")
+
+
+def flag_sentences(english: Sequence[str], tamil: Sequence[str]) -> list[list[str]]:
+    """For each translation, the names of the checks that it fails."""
+    english, tamil = list(map(normalize, english)), list(map(normalize, tamil))
+    frame = pl.DataFrame({"en": english, "ta": tamil}, schema={"en": pl.String, "ta": pl.String})
+    checks = frame.select(
+        number_changed=pl.Series(map(number_changed, english, tamil), dtype=pl.Boolean),
+        untranslated=_untranslated(),
+        wrong_script=_wrong_script(),
+        broken_letters=pl.Series(map(has_broken_letters, tamil), dtype=pl.Boolean),
+        loop=pl.Series(map(has_loop, tamil, english), dtype=pl.Boolean),
+        dropped_clause=_dropped_clause(),
+        negation_changed=_negation_changed(),
+        question_lost=_question_lost(),
+    )
+    names = checks.columns
+    return [
+        ["empty"]
+        if source and not target
+        else [name for name, failed in zip(names, row, strict=True) if failed]
+        for source, target, row in zip(english, tamil, checks.iter_rows(), strict=True)
+    ]
+
+
+def is_collapsed(english: tuple[str, str], tamil: tuple[str, str], label: int | None) -> bool:
+    """Whether translation erased the difference that makes a pair no paraphrase."""
+    return label == 0 and _same(*tamil) and not _same(*english)
+
+
+def _same(first: str, second: str) -> bool:
+    return comparison_key(first) == comparison_key(second)
+
+
+def _untranslated() -> pl.Expr:
+    copied_whole = ~_TA.str.contains(r"\p{Tamil}") & _EN.str.contains(patterns.ORDINARY_ENGLISH_WORD)
+    return copied_whole | _TA.str.replace_all(patterns.ASIDE, "|").str.contains(patterns.ENGLISH_RUN)
+
+
+def _wrong_script() -> pl.Expr:
+    in_source, in_target = (side.str.extract_all(patterns.OTHER_SCRIPT) for side in (_EN, _TA))
+    return in_target.list.set_difference(in_source).list.len() > 0
+
+
+def _dropped_clause() -> pl.Expr:
+    length = _EN.str.len_chars()
+    return _LENGTH_RATIO * length - _TA.str.len_chars() > _SHORTFALL_ALLOWED * length.sqrt()
+
+
+def _negation_changed() -> pl.Expr:
+    in_english = _EN.str.replace_all(patterns.ENGLISH_IDIOM_WITH_NOT, "").str.contains(
+        patterns.ENGLISH_NEGATION
+    )
+    lost = in_english & ~_TA.str.contains(patterns.TAMIL_TRACE_OF_NEGATION)
+    added = _TA.str.contains(patterns.TAMIL_NEGATION) & ~_EN.str.contains(patterns.ENGLISH_TRACE_OF_NEGATION)
+    return lost | added
+
+
+def _question_lost() -> pl.Expr:
+    still_asks = _TA.str.contains("?", literal=True) & _TA.str.contains(patterns.TAMIL_QUESTION_WORD)
+    return _EN.str.contains(r"\? ?$") & ~still_asks

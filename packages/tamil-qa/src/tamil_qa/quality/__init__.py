@@ -1,0 +1,1 @@
+"""One quality score for a translation, fitted to human ratings."""

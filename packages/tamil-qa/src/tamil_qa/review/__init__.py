@@ -1,0 +1,1 @@
+"""Human evaluation and corrections (Table 4 of the paper)."""

@@ -1,0 +1,1 @@
+"""Cross-lingual similarity with LaBSE, or any model in its layout."""

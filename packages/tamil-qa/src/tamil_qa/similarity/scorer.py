@@ -1,0 +1,63 @@
+"""How alike two sentences are in meaning, whole and word by word."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from tamil_compute.cache import compute_once
+from tamil_compute.device import pick_device
+from tamil_compute.hub import ModelFiles, fetch_model
+from tamil_text import normalize
+
+from tamil_qa.settings import LABSE
+from tamil_qa.similarity.encoder import Encoded, SentenceEncoder, precision_for
+
+_MEASURES = ["cosine", "source_covered", "source_least_covered", "target_covered", "target_least_covered"]
+_PAIRS_AT_ONCE = 256
+
+
+class Similarity:
+    def __init__(self, model: str | Path | ModelFiles = LABSE, device: str = "auto") -> None:
+        self.files = fetch_model(model)
+        self._device = pick_device(device)
+
+    def cosines(self, sources: Sequence[str], targets: Sequence[str]) -> list[float]:
+        return self.compare(sources, targets)["cosine"].to_list()
+
+    def compare(self, sources: Sequence[str], targets: Sequence[str]) -> pl.DataFrame:
+        """The sentences' cosine, and how well each side's tokens find a match on the other."""
+        keys = [f"{normalize(a)}\t{normalize(b)}" for a, b in zip(sources, targets, strict=True)]
+        identity = (self.files.revision, precision_for(self.files, self._device), _MEASURES)
+        saved = compute_once(f"comparing with {self.files.name}", identity, keys, self._compare)
+        table = np.frombuffer(b"".join(saved), dtype=np.float32).reshape(-1, len(_MEASURES))
+        return pl.DataFrame(table.astype(float), schema=_MEASURES, orient="row")
+
+    @cached_property
+    def encoder(self) -> SentenceEncoder:
+        return SentenceEncoder(self.files, self._device)
+
+    def _compare(self, keys: list[str]) -> Iterator[dict[str, bytes]]:
+        # By length, so that a part needs little padding; then by text, so that it shares its sources.
+        keys = sorted(keys, key=lambda key: (key.index("\t"), key))
+        for start in range(0, len(keys), _PAIRS_AT_ONCE):
+            pairs = {key: key.split("\t") for key in keys[start : start + _PAIRS_AT_ONCE]}
+            texts = list(dict.fromkeys(text for pair in pairs.values() for text in pair))
+            encoded = dict(zip(texts, self.encoder.encode(texts), strict=True))
+            yield {key: _measure(encoded[a], encoded[b]).tobytes() for key, (a, b) in pairs.items()}
+
+
+def _measure(source: Encoded, target: Encoded) -> np.ndarray:
+    matches = (
+        source.tokens @ target.tokens.T if len(source.tokens) and len(target.tokens) else np.zeros((1, 1))
+    )
+    of_source, of_target = matches.max(1), matches.max(0)
+    found = [
+        source.sentence @ target.sentence,
+        of_source.mean(),
+        of_source.min(),
+        of_target.mean(),
+        of_target.min(),
+    ]
+    return np.array(found, dtype=np.float32)
