@@ -1,0 +1,1 @@
+"""From raw text to a corpus worth learning from."""

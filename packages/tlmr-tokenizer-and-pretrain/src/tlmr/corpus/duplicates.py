@@ -1,0 +1,27 @@
+"""Remembering hundreds of millions of lines in eight bytes each."""
+
+from collections.abc import Sequence
+from hashlib import blake2b
+
+import numpy as np
+
+
+class SeenTexts:
+    def __init__(self) -> None:
+        self._runs: list[np.ndarray] = []  # sorted hashes; each run is over twice the next one's size
+
+    def add(self, texts: Sequence[str]) -> np.ndarray:
+        """For each text, whether this is the first time that it is seen."""
+        digests = b"".join(blake2b(text.encode(), digest_size=8).digest() for text in texts)
+        hashes, first = np.unique(np.frombuffer(digests, dtype=np.uint64), return_index=True)
+        for run in self._runs:
+            fresh = run[np.searchsorted(run, hashes).clip(max=len(run) - 1)] != hashes
+            hashes, first = hashes[fresh], first[fresh]
+        while self._runs and len(self._runs[-1]) <= 2 * len(hashes):
+            hashes = np.concatenate([self._runs.pop(), hashes])
+            hashes.sort(kind="stable")
+        if len(hashes):
+            self._runs.append(hashes)
+        is_new = np.zeros(len(texts), dtype=bool)
+        is_new[first] = True
+        return is_new

@@ -1,0 +1,1 @@
+"""Masked-LM pretraining; needs the `pretrain` extra."""

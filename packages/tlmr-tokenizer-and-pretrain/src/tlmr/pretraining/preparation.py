@@ -1,0 +1,33 @@
+"""From raw text to shards, kept in the cache so that a resumed run starts at once."""
+
+import tempfile
+from collections.abc import Sequence
+from importlib.metadata import version
+from itertools import chain
+from pathlib import Path
+
+from tamil_compute.cache import cache_folder
+from tamil_text.files import content_digest, fingerprint
+from tamil_text.streams import source_digest, stream_lines
+
+from tlmr.corpus.cleaning import clean_corpus
+from tlmr.pretraining.shards import write_shards
+from tlmr.tokenizer.training import train_tokenizer
+
+
+def cached_shards(texts: Sequence[str], tokenizer: Path | None, exclude: Sequence[str]) -> Path:
+    identity = [[source_digest(source) for source in sources] for sources in (texts, exclude)]
+    name = fingerprint(
+        identity, tokenizer and content_digest(tokenizer), version("tlmr-tokenizer-and-pretrain")
+    )
+    shards = cache_folder() / "shards" / name
+    shards.parent.mkdir(parents=True, exist_ok=True)
+    if not shards.exists():
+        with tempfile.TemporaryDirectory(dir=shards.parent) as scratch:
+            corpus = Path(scratch, "corpus")
+            clean_corpus(texts, corpus, chain.from_iterable(map(stream_lines, exclude)))
+            if tokenizer is None:
+                tokenizer = Path(scratch, "tokenizer")
+                train_tokenizer(corpus, tokenizer)
+            write_shards(corpus, tokenizer, shards)
+    return shards

@@ -1,0 +1,1 @@
+"""The BPE tokenizer. Nothing here imports torch."""
