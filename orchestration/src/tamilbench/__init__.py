@@ -1,0 +1,1 @@
+"""Dagster assets that build a Tamil paraphrase benchmark and rank encoders on it."""

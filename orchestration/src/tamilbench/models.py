@@ -1,0 +1,56 @@
+"""From a profile's model settings to the packages' objects."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import tamil_mt
+import tamil_qa
+from tamil_compute.hub import ModelFiles, fetch_model, fetch_models
+from tamil_mt.supplied import is_supplied, supplied_revision
+
+from tamilbench.artifacts import Artifact
+from tamilbench.profiles.settings import TLMR, TRAINED, Profile
+
+if TYPE_CHECKING:
+    from tamil_qa import Similarity
+
+
+def revision(setting: str) -> tuple[str, str]:
+    """The name and revision that a model setting stands for now."""
+    if setting in ("", TRAINED, TLMR):
+        return setting, ""
+    if is_supplied(setting):
+        return Path(setting).name, supplied_revision(setting)
+    files = fetch_model(setting)
+    return files.name, files.revision
+
+
+def comet_revision(setting: str) -> str:
+    return setting and tamil_qa.Comet(setting).revision
+
+
+def open_encoders(settings: Sequence[str], tlmr_model: Artifact) -> list[ModelFiles]:
+    return fetch_models([tlmr_model.model(TLMR) if setting == TLMR else setting for setting in settings])
+
+
+def open_translator(profile: Profile, translator: Artifact) -> tamil_mt.Translates:
+    setting = profile.translator.model
+    if setting == TRAINED:
+        return tamil_mt.Translator(translator.model(translator.facts["model"]), profile.translator.decoding)
+    return tamil_mt.open_translator(setting, profile.translator.decoding)
+
+
+def open_model_translator(profile: Profile, translator: Artifact) -> "tamil_mt.Translator | None":
+    """Only a model can score translations and offer other candidates."""
+    opened = open_translator(profile, translator)
+    return opened if isinstance(opened, tamil_mt.Translator) else None
+
+
+def open_similarity(profile: Profile, scorer: Artifact) -> "Similarity":
+    setting = profile.scorer.model
+    return tamil_qa.Similarity(scorer.model(scorer.facts["model"]) if setting == TRAINED else setting)
+
+
+def name_and_revision(model: Artifact) -> tuple[str, str]:
+    return model.facts["model"], model.facts.get("revision") or model.digest

@@ -1,0 +1,72 @@
+"""Before any long work: can everything that the selected steps need be had?"""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from tamil_compute.hub import require_model
+from tamil_mt.supplied import is_supplied, open_translator
+from tamil_text import InputError
+from tamil_text.streams import source_files
+
+from tamilbench.home import Home
+from tamilbench.profiles.settings import TLMR, TRAINED, Profile
+
+# The asset that needs it, the setting, its value, and what raises if it cannot be had.
+Need = tuple[str, str, str, Callable[[str], Any]]
+
+
+def require_inputs(profile: Profile, home: Home, selected: set[str]) -> None:
+    """With no asset selected, all are."""
+    for asset, setting, value, check in _needs(profile, home):
+        if value and (not selected or asset in selected):
+            try:
+                check(value)
+            except InputError as error:
+                raise InputError(f"{str(error).rstrip('.')}. The setting `{setting}` chooses it.") from None
+
+
+def _needs(profile: Profile, home: Home) -> Iterator[Need]:
+    def require(condition: object, message: str) -> None:
+        if not condition:
+            raise InputError(message)
+
+    def model(name: str) -> None:
+        if name == TRAINED:
+            require(profile.parallel_text, "a model that is trained here needs `parallel_text`")
+        elif name == TLMR:
+            require(profile.tlmr.sources, "TLMR needs `tlmr.sources` to learn from")
+        else:
+            require_model(name)
+
+    def translator(name: str) -> None:
+        (open_translator if is_supplied(name) else model)(name)
+
+    def scorer(name: str) -> None:
+        model(name)
+        require(name != TRAINED or profile.tlmr.sources, "a scorer that is trained here needs `tlmr.sources`")
+
+    def comet(name: str) -> None:
+        require_model(name, "hparams.yaml")
+
+    def release(name: str) -> None:
+        require(
+            home.release(name).exists(), f"there is no release {name!r}; make it with `tamilbench release`"
+        )
+
+    for slot, corpus in profile.corpora.items():
+        yield from ((slot + "_corpus", f"corpora.{slot}", source, source_files) for source in corpus.sources)
+    yield from (("parallel_text", "parallel_text", path, source_files) for path in profile.parallel_text)
+    yield "translator", "translator.model", profile.translator.model, translator
+    yield "sentence_scorer", "scorer.model", profile.scorer.model, scorer
+    yield "checked_pairs", "scorer.weights", profile.scorer.weights, source_files
+    yield "checked_pairs", "scorer.kiwi", profile.scorer.kiwi, comet
+    yield "round_trip_scores", "comet.model", profile.comet.model, comet
+    yield "english_classifier", "classifier.model", profile.classifier.model, model
+    yield from (("tlmr_corpus", "tlmr.sources", source.path, source_files) for source in profile.tlmr.sources)
+    yield from (("tlmr_corpus", "tlmr.exclude", path, source_files) for path in profile.tlmr.exclude)
+    yield "leaderboard_pairs", "leaderboard.release", profile.leaderboard.release, release
+    yield from (
+        ("fine_tuned_encoders", "leaderboard.encoders", name, model) for name in profile.leaderboard.encoders
+    )
+    yield from (("masked_lm_counts", "efficiency.models", name, model) for name in profile.efficiency_models)
+    yield "masked_lm_counts", "efficiency.text", profile.efficiency.text, source_files

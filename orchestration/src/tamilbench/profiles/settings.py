@@ -1,0 +1,98 @@
+"""Everything that a profile can set. Most sections are a package's own settings class."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from efficiency_metrics import Masking
+from paraphrase_models import CorpusSettings, FineTuning
+from tamil_mt import Decoding, TranslatorTraining
+from tamil_qa import Review, ScorerTraining, Subsets, Thresholds
+from tamil_text.errors import require_positive
+from tlmr import Pretraining, Source, TokenizerSettings
+
+# As a model setting: the one that this run trains.
+TRAINED = "trained"
+TLMR = "TLMR"
+
+CorpusSlot = Literal["qqp", "paws", "mrpc", "own"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class TranslatorSection:
+    model: str  # a hub id, a folder, a table of translations, `python:MODULE:FUNCTION`, or "trained"
+    decoding: Decoding = field(default_factory=Decoding)
+    training: TranslatorTraining = field(default_factory=TranslatorTraining)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScorerSection:
+    model: str
+    weights: str = ""  # from `tamil-qa fit`; empty for the built-in ones
+    kiwi: str = ""  # CometKiwi, for weights that were fitted with it
+    training: ScorerTraining = field(default_factory=ScorerTraining)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RepairSection:
+    enabled: bool = True
+    candidates: int = 8
+
+    def __post_init__(self) -> None:
+        require_positive(self, "candidates")
+
+
+@dataclass(frozen=True, kw_only=True)
+class CometSection:
+    model: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClassifierSection:
+    model: str = ""
+    training: FineTuning = field(default_factory=FineTuning)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TlmrSection:
+    sources: list[Source] = field(default_factory=list)
+    exclude: list[str] = field(default_factory=list)
+    tokenizer: TokenizerSettings = field(default_factory=TokenizerSettings)
+    pretraining: Pretraining = field(default_factory=Pretraining)
+
+
+@dataclass(frozen=True, kw_only=True)
+class LeaderboardSection:
+    encoders: list[str] = field(default_factory=list)
+    release: str = ""
+    training: FineTuning = field(default_factory=FineTuning)
+
+
+@dataclass(frozen=True, kw_only=True)
+class EfficiencySection:
+    models: list[str] | None = None  # None: the leaderboard's encoders
+    text: str = ""  # empty: the Tamil of the benchmark's test split
+    masking: Masking = field(default_factory=Masking)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Profile:
+    name: str
+    note: str = ""
+    corpora: dict[CorpusSlot, CorpusSettings] = field(default_factory=dict)
+    parallel_text: list[str] = field(default_factory=list)  # for a translator or scorer that is "trained"
+    translator: TranslatorSection
+    scorer: ScorerSection
+    repair: RepairSection = field(default_factory=RepairSection)
+    thresholds: Thresholds = field(default_factory=Thresholds)
+    subsets: Subsets = field(default_factory=Subsets)
+    comet: CometSection = field(default_factory=CometSection)
+    classifier: ClassifierSection = field(default_factory=ClassifierSection)
+    review: Review = field(default_factory=Review)
+    tlmr: TlmrSection = field(default_factory=TlmrSection)
+    leaderboard: LeaderboardSection = field(default_factory=LeaderboardSection)
+    efficiency: EfficiencySection = field(default_factory=EfficiencySection)
+    licences: dict[str, str] = field(default_factory=dict)  # by corpus or model name, for release cards
+
+    @property
+    def efficiency_models(self) -> list[str]:
+        return self.leaderboard.encoders if self.efficiency.models is None else self.efficiency.models

@@ -1,0 +1,47 @@
+"""Materializing the assets from Python or the command line."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import dagster as dg
+from dagster._core.errors import DagsterAssetCheckFailedError  # it has no public name
+from tamil_text.errors import InputError, nearest_hint
+
+from tamilbench.bench import Bench
+from tamilbench.definitions import define
+from tamilbench.home import Home
+
+
+def materialize(
+    home: Home, profile: str = "quick", pairs: Path | None = None, select: Sequence[str] = ()
+) -> list[str]:
+    """Make the named assets or groups with all that they depend on, or everything. Returns what was made."""
+    defs = define(
+        Bench(home_folder=str(home.folder.resolve()), profile_name=profile, pairs_file=str(pairs or ""))
+    )
+    with dg.DagsterInstance.from_config(str(home.prepare_dagster())) as instance:
+        try:
+            result = defs.resolve_implicit_global_asset_job_def().execute_in_process(
+                instance=instance,
+                asset_selection=_selected(defs, select),
+                run_config={"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}},
+            )
+        except dg.DagsterUserCodeExecutionError as error:
+            raise error.user_exception from None
+        except DagsterAssetCheckFailedError as error:
+            raise InputError(f"a blocking check failed, so nothing after it ran: {error}") from None
+    return [
+        event.asset_key.path[-1] for event in result.get_asset_materialization_events() if event.asset_key
+    ]
+
+
+def _selected(defs: dg.Definitions, names: Sequence[str]) -> list[dg.AssetKey] | None:
+    if not names:
+        return None
+    specs = defs.resolve_all_asset_specs()
+    known = {name for spec in specs for name in (spec.key.path[-1], spec.group_name or "")}
+    for name in names:
+        if name not in known:
+            raise InputError(f"there is no asset or group {name!r}. {nearest_hint(name, known)}")
+    keys = [spec.key for spec in specs if spec.key.path[-1] in names or spec.group_name in names]
+    return sorted(dg.AssetSelection.assets(*keys).upstream().resolve(defs.resolve_asset_graph()))
