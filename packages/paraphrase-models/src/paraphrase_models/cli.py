@@ -64,6 +64,9 @@ def predict(file: PairFile, model: Model, output: Output, as_json: JsonFlag = Fa
     table.require_absent(["probability", "prediction"])
     pairs = list(zip(table.texts("sentence1"), table.texts("sentence2"), strict=True))
     probabilities = models.PairClassifier(model).probabilities(pairs)
-    added: dict[str, list] = {"probability": probabilities, "prediction": [int(p >= 0.5) for p in probabilities]}
+    added: dict[str, list] = {
+        "probability": probabilities,
+        "prediction": [int(p >= 0.5) for p in probabilities],
+    }
     write_table(table.with_columns(added), output)
     report({"output": output, "rows": len(pairs)}, f"Wrote {len(pairs)} rows to {output}.", as_json)

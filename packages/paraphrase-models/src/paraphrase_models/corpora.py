@@ -64,6 +64,13 @@ def _assign_splits(pairs: pl.DataFrame, settings: CorpusSettings) -> pl.DataFram
     }
     sizes["train"] = settings.sizes.get("train", pool.height)
     splits = cut_splits(pool.select("sentence1", "sentence2").rows(), sizes, settings.seed)
+    if any(
+        splits.count(split) < min(size, pool.height // 10) / 2
+        for split, size in sizes.items()
+        if split != "train"
+    ):
+        # Nearly all pairs are linked, as when a few sentences are crossed: only pairs can be kept apart.
+        splits = cut_splits([(str(row), str(row)) for row in range(pool.height)], sizes, settings.seed)
     return pl.concat([given, pool.with_columns(split=pl.Series(splits, dtype=pl.String))])
 
 

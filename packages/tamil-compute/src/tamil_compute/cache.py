@@ -31,7 +31,7 @@ def compute_once(
         missing = []
         for key in dict.fromkeys(keys):
             saved = database.execute("SELECT value FROM results WHERE key = ?", (key,)).fetchone()
-            if saved:
+            if saved and saved[0]:  # an empty result is a failure, worth another try
                 results[key] = saved[0]
             else:
                 missing.append(key)

@@ -4,7 +4,7 @@ from tamil_text.detokenize import detokenize_english
 from tamil_text.errors import InputError
 from tamil_text.loops import has_loop
 from tamil_text.normalization import comparison_key, normalize, plain_punctuation
-from tamil_text.script import has_broken_letters, tamil_share, words
+from tamil_text.script import has_broken_letters, tamil_share
 from tamil_text.sentences import split_sentences
 
 __all__ = [
@@ -17,5 +17,4 @@ __all__ = [
     "plain_punctuation",
     "split_sentences",
     "tamil_share",
-    "words",
 ]

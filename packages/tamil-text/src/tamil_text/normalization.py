@@ -7,7 +7,7 @@ import regex
 
 INVISIBLE = "\u00ad\u200b\u200c\u200d\ufeff"
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
-_NOT_LETTER_OR_DIGIT = regex.compile(r"[^\p{L}\p{M}\p{N}\p{Sc}+#%]+")
+_NOT_LETTER_OR_DIGIT = regex.compile(r"[^\p{L}\p{M}\p{N}\p{Sc}+#%.]+|\.(?!(?<=\d\.)\d)")
 _PLAIN_PUNCTUATION = str.maketrans(
     dict.fromkeys("“”„‟«»″", '"')
     | dict.fromkeys("‘’‚‛′´`", "'")
@@ -29,7 +29,7 @@ def plain_punctuation(text: str) -> str:
 def comparison_key(text: str) -> str:
     """Equal for texts that differ only in case, spacing, punctuation or Unicode form.
 
-    Signs that carry meaning stay, so that "C++" and "C#" differ.
+    Signs that carry meaning stay, so that "C++" and "C#" differ, as do 1.5 and 15.
     """
     text = normalize(text)
     return bare_letters(text) or text

@@ -8,15 +8,10 @@ TAMIL = "\u0b80-\u0bff"
 CONSONANTS = "\u0b95-\u0bb9"
 SIGNS = "\u0bbe-\u0bcd\u0bd7"  # vowel signs, the pulli and the au length mark
 
-# Python's own \w leaves out vowel signs and the pulli, and so cuts Tamil words apart.
-_WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
+# Python's own \w leaves out vowel signs and the pulli.
 _NOT_LETTER = regex.compile(r"[^\p{L}\p{M}]+")
 _NOT_TAMIL = re.compile(f"[^{TAMIL}]+")
 _STRANDED_SIGN = re.compile(f"[{SIGNS}](?<![{CONSONANTS}].)")
-
-
-def words(text: str) -> list[str]:
-    return _WORD.findall(text)
 
 
 def count_tamil(text: str) -> int:

@@ -74,7 +74,9 @@ def compare(
     """Set tokenizers side by side on your own text."""
     from tlmr.tokenizer.comparison import read_morphemes
 
-    reports = tlmr.compare_tokenizers(tokenizers, stream_lines(text), read_morphemes(morphemes) if morphemes else None)
+    reports = tlmr.compare_tokenizers(
+        tokenizers, stream_lines(text), read_morphemes(morphemes) if morphemes else None
+    )
     rows = [{name: value for name, value in asdict(done).items() if name != "examples"} for done in reports]
     examples = "\n".join(f"{done.tokenizer}: {'  '.join(done.examples)}" for done in reports)
     report(reports, f"{markdown_table(rows)}\n\n{examples}", as_json)

@@ -8,9 +8,9 @@ from tamil_text import comparison_key, has_broken_letters, has_loop, normalize
 from tamil_qa.flags import patterns
 from tamil_qa.flags.numbers import number_changed
 
-# Tamil characters for an English one in human translations, and the spread's growth with length.
-_LENGTH_RATIO = 1.17
-_SHORTFALL_ALLOWED = 3.6
+# Human translations have about 1.19 Tamil characters for an English one, and seldom under 0.84.
+_USUAL_RATIO, _LOWEST_RATIO = 1.19, 0.84
+_SHORTEST_CLAUSE = 25  # characters; short sentences vary too much for a ratio alone
 
 _EN, _TA = pl.col("en"), pl.col("ta")
 
@@ -58,16 +58,19 @@ def _wrong_script() -> pl.Expr:
 
 
 def _dropped_clause() -> pl.Expr:
-    length = _EN.str.len_chars()
-    return _LENGTH_RATIO * length - _TA.str.len_chars() > _SHORTFALL_ALLOWED * length.sqrt()
+    english, tamil = _EN.str.len_chars(), _TA.str.len_chars()
+    return (tamil < _LOWEST_RATIO * english) & (_USUAL_RATIO * english - tamil > _SHORTEST_CLAUSE)
 
 
 def _negation_changed() -> pl.Expr:
     in_english = _EN.str.replace_all(patterns.ENGLISH_IDIOM_WITH_NOT, "").str.contains(
         patterns.ENGLISH_NEGATION
     )
-    lost = in_english & ~_TA.str.contains(patterns.TAMIL_TRACE_OF_NEGATION)
-    added = _TA.str.contains(patterns.TAMIL_NEGATION) & ~_EN.str.contains(patterns.ENGLISH_TRACE_OF_NEGATION)
+    tamil = _TA.str.replace_all(patterns.TAMIL_FALSE_NEGATION, " ")
+    lost = in_english & ~tamil.str.contains(patterns.TAMIL_TRACE_OF_NEGATION)
+    added = tamil.str.contains(patterns.TAMIL_NEGATION) & ~_EN.str.contains(
+        patterns.ENGLISH_TRACE_OF_NEGATION
+    )
     return lost | added
 
 

@@ -53,7 +53,7 @@ def number_changed(english: str, tamil: str) -> bool:
     lost, added = source - target, target - source
     if not lost and not added:
         return False
-    if _parts(english) == _parts(tamil):  # 10:30 for 10.30, or a space after a comma
+    if _parts(english) == _parts(tamil):  # other separators, or a space after one
         return False
     if _SCALE.search(tamil):  # 2.5 million is 25 லட்சம்
         lost, added = (
@@ -66,7 +66,8 @@ def number_changed(english: str, tamil: str) -> bool:
 
 
 def _numbers(text: str) -> set[str]:
-    found = (number.translate(_PLAIN_DIGITS) for number in _NUMBER.findall(text))
+    """In one spelling: ௧,௫௦௦ is 1500, and the time 10:30 is 10.3."""
+    found = (number.translate(_PLAIN_DIGITS) for number in _NUMBER.findall(text.replace(":", ".")))
     return {(n.rstrip("0").rstrip(".") if "." in n else n).lstrip("0") for n in found} - {""}
 
 

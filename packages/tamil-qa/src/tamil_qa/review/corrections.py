@@ -30,7 +30,9 @@ def apply_corrections(rows: pl.DataFrame, corrections: pl.DataFrame) -> pl.DataF
     rows = with_stacked(rows, "machine", machine, pl.String)
     rows = with_stacked(rows, "corrected_by", [one and one["rater"] for one in found], pl.String)
     if "problems1" in rows.columns:
-        problems: list[list[str]] = [[] if one else old for one, old in zip(found, stacked(rows, "problems"), strict=True)]
+        problems: list[list[str]] = [
+            [] if one else old for one, old in zip(found, stacked(rows, "problems"), strict=True)
+        ]
         rows = with_stacked(rows, "problems", problems, NAMES)
     return with_stacked(
         rows,

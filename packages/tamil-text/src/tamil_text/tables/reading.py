@@ -10,9 +10,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
 import polars as pl
 import python_calamine
+from bs4 import UnicodeDammit
 
 from tamil_text.errors import InputError
 from tamil_text.streams import format_suffix, open_bytes
@@ -21,6 +21,7 @@ from tamil_text.tables.delimited import Row
 from tamil_text.tables.table import Columns, Table, find_column
 
 MAX_WORKBOOK_BYTES = 1_000_000_000  # unpacked
+_ENCODINGS = ("utf-8", "utf-16le", "utf-16be", "windows-1252")
 
 Aliases = Mapping[str, Sequence[str]]
 
@@ -56,12 +57,14 @@ def _read_text(path: Path) -> str:
             data = file.read()
     except (lzma.LZMAError, zlib.error, EOFError) as error:
         raise InputError(f"{path} is damaged: {error}") from None
-    text = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
-    ).best()
-    if text is None or "\0" in str(text):
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup or ""
+    # Any other encoding is a guess, and a wrong one would pass unnoticed.
+    if data and (
+        decoded.original_encoding not in _ENCODINGS or decoded.contains_replacement_characters or "\0" in text
+    ):
         raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
-    return str(text)
+    return text
 
 
 def _read_parquet(path: Path, _aliases: Aliases) -> tuple[pl.DataFrame, Sequence[int]]:
@@ -108,7 +111,10 @@ def _read_workbook(path: Path, aliases: Aliases) -> tuple[pl.DataFrame, Sequence
             if sum(part.file_size for part in archive.infolist()) > MAX_WORKBOOK_BYTES:
                 raise InputError(f"{path} unpacks to over {MAX_WORKBOOK_BYTES:,} bytes; save it as CSV")
         with python_calamine.CalamineWorkbook.from_path(path) as workbook:
-            sheets = {name: _sheet_rows(workbook.get_sheet_by_name(name)) for name in workbook.sheet_names}
+            sheets = {
+                name: _sheet_rows(workbook.get_sheet_by_name(name, load_merged_cells=False))
+                for name in workbook.sheet_names
+            }
     except (zipfile.BadZipFile, python_calamine.CalamineError) as error:
         raise InputError(f"{path} is not a readable xlsx workbook: {error}") from None
     tops = {name: rows[: delimited.HEADER_SEARCH_ROWS] for name, rows in sheets.items()}

@@ -1,5 +1,6 @@
 """Streaming sources into clean text files, with a count for every rule."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,13 +10,14 @@ from pathlib import Path
 from tamil_text import InputError, normalize
 from tamil_text.files import atomic_path, require_new_folder, write_json
 from tamil_text.normalization import bare_letters
-from tamil_text.streams import in_blocks, source_files, stream_lines
+from tamil_text.streams import source_files, stream_lines
 from tqdm import tqdm
 
 from tlmr.corpus.duplicates import SeenTexts
 from tlmr.corpus.rules import rejection
 from tlmr.settings import Source
 
+_WORDS_AT_ONCE = 100_000
 _SENTENCE_END = re.compile("[.!?]")
 _SHORTEST_TELLING_SENTENCE = 25  # letters; a shorter one recurs by chance
 
@@ -61,30 +63,40 @@ def _clean(source: Source, path: Path, seen: SeenTexts, excluded: set[str]) -> S
     name = Path(source.path).name if source_files(source.path) else source.path
     removed: Counter[str] = Counter()
     n_lines = n_words = 0
-    lines = _usable_lines(source, seen, excluded, removed)
-    with path.open("w", encoding="utf-8", newline="\n") as file:
-        for line in tqdm(lines, f"cleaning {name}", leave=False, delay=1, disable=None, unit=" lines"):
-            file.write(line + "\n")
-            n_lines, n_words = n_lines + 1, n_words + line.count(" ") + 1
-            if source.max_words and n_words >= source.max_words:
-                break
-    return SourceReport(name, n_lines, n_words, dict(removed))
+    lines = tqdm(
+        stream_lines(source.path), f"cleaning {name}", leave=False, delay=1, disable=None, unit=" lines"
+    )
+    usable = _usable_lines(lines, source.language, excluded, removed)
+    with lines, path.open("w", encoding="utf-8", newline="\n") as file:
+        # A block never runs past the budget, or its unwritten lines would count as seen.
+        while block := _take_words(usable, min(_WORDS_AT_ONCE, (source.max_words or math.inf) - n_words)):
+            new = [
+                line
+                for (line, _), is_new in zip(block, seen.add([key for _, key in block]), strict=True)
+                if is_new
+            ]
+            file.writelines(line + "\n" for line in new)
+            removed["duplicate"] += len(block) - len(new)
+            n_lines, n_words = n_lines + len(new), n_words + sum(line.count(" ") + 1 for line in new)
+    return SourceReport(name, n_lines, n_words, dict(+removed))
 
 
 def _usable_lines(
-    source: Source, seen: SeenTexts, excluded: set[str], removed: Counter[str]
-) -> Iterator[str]:
-    for block in in_blocks(stream_lines(source.path)):
-        passed = []
-        for line in map(normalize, block):
-            keys = _keys(line)
-            reason = rejection(line, source.language) if keys[0] else "noise"
-            if reason or not excluded.isdisjoint(keys):
-                removed[reason or "evaluation_sentence"] += 1
-            else:
-                passed.append((line, keys[0]))
-        for (line, _), is_new in zip(passed, seen.add([key for _, key in passed]), strict=True):
-            if is_new:
-                yield line
-            else:
-                removed["duplicate"] += 1
+    lines: Iterable[str], language: str, excluded: set[str], removed: Counter[str]
+) -> Iterator[tuple[str, str]]:
+    """Each line that passes the rules, with its key."""
+    for line in map(normalize, lines):
+        keys = _keys(line)
+        reason = rejection(line, language) if keys[0] else "noise"
+        if reason or not excluded.isdisjoint(keys):
+            removed[reason or "evaluation_sentence"] += 1
+        else:
+            yield line, keys[0]
+
+
+def _take_words(lines: Iterator[tuple[str, str]], n_words: float) -> list[tuple[str, str]]:
+    block = []
+    while n_words > 0 and (entry := next(lines, None)):
+        block.append(entry)
+        n_words -= entry[0].count(" ") + 1
+    return block

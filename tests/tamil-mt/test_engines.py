@@ -1,0 +1,121 @@
+from dataclasses import replace
+
+import pytest
+import torch
+import transformers
+from tamil_compute.hub import fetch_model
+from tamil_compute.loading import padded_inputs
+from tamil_mt.codec import Codec
+from tamil_mt.engines import Search
+from tamil_mt.engines.batched import TorchEngine
+from tamil_mt.engines.beam_search import BeamSearch
+from tamil_mt.engines.int8 import Int8Engine
+from tamil_mt.vocabulary import allowed_outputs, output_rules
+from torch.fx.experimental.proxy_tensor import make_fx
+
+CPU = torch.device("cpu")
+
+
+@pytest.fixture(scope="module")
+def files(trained):
+    return fetch_model(trained("translator"))
+
+
+@pytest.fixture(scope="module")
+def codec(files):
+    return Codec(files)
+
+
+@pytest.fixture(scope="module")
+def model(files):
+    return transformers.AutoModelForSeq2SeqLM.from_pretrained(files.folder).eval()
+
+
+@pytest.fixture(scope="module")
+def sources(codec, parallel):
+    # Shuffled words leave the model unsure, so that beams really compete.
+    texts = [english for english, _ in parallel[:16]]
+    return codec.encode(texts + [" ".join(sorted(text.split())) for text in texts] + ["rice"], "en")
+
+
+@pytest.mark.parametrize("beams, max_tokens, no_repeat", [(1, 40, 0), (4, 40, 0), (3, 6, 0), (4, 40, 2)])
+def test_the_static_decoder_gives_generates_output(
+    files, codec, model, sources, beams, max_tokens, no_repeat
+):
+    tamil = codec.language_ids["ta"]
+    engine = TorchEngine(files, codec, CPU, dtype=torch.float32)
+    found = engine.decode(sources, Search(tamil, beams, max_tokens, no_repeat_ngram=no_repeat))
+    expected = model.generate(
+        **padded_inputs(sources, 1, CPU),
+        forced_bos_token_id=tamil,
+        num_beams=beams,
+        max_new_tokens=max_tokens + 1,
+        min_new_tokens=2,
+        no_repeat_ngram_size=no_repeat,
+    )
+    assert [best for (best,) in found] == [[i for i in row[2:] if i != 1] for row in expected.tolist()]
+
+
+@torch.no_grad()
+def test_one_recorded_step_can_be_replayed_as_a_graph_would(codec, model, sources):
+    search = Search(codec.language_ids["ta"], 4, 20)
+    eager, recorded = (BeamSearch(model, padded_inputs(sources, 1, CPU), search, None) for _ in range(2))
+    replay = make_fx(lambda: recorded.step())()  # fails if the step reads a value on the host
+    eager.step()
+    for _ in range(19):
+        eager.step()
+        replay()
+    assert recorded.results() == eager.results()
+    assert eager.results()[0][0][-1] == codec.end_id
+
+
+@pytest.mark.gpu
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
+def test_cuda_graphs_give_the_cpus_output(files, codec, sources):
+    search = Search(codec.language_ids["ta"], 4, 40, restricted=True)
+    on_gpu = TorchEngine(files, codec, torch.device("cuda"), dtype=torch.float32, cuda_graphs=True)
+    for batch in (sources[:16], sources[:5]):
+        assert on_gpu.decode(batch, search) == TorchEngine(files, codec, CPU, dtype=torch.float32).decode(
+            batch, search
+        )
+
+
+def test_int8_follows_fp32_while_the_restriction_changes_between_batches(files, codec, sources):
+    exact, int8 = TorchEngine(files, codec, CPU, dtype=torch.float32), Int8Engine(files, codec)
+    int8.prepare(1)
+    search = Search(codec.language_ids["ta"], 2, 40, restricted=True)
+    restricted = [
+        row
+        for part in (slice(12), slice(12, 13), slice(13, 16))
+        for row in int8.decode(sources[part], search)
+    ]
+    assert restricted == int8.decode(sources[:16], replace(search, restricted=False))
+    assert sum(a == b for a, b in zip(restricted, exact.decode(sources[:16], search), strict=True)) >= 14
+    targets = [[search.language_id, *best] for (best,) in exact.decode(sources[:3], search)]
+    for ours, theirs in zip(*(e.log_probabilities(sources[:3], targets) for e in (int8, exact)), strict=True):
+        assert ours == pytest.approx(theirs, abs=0.1)
+
+
+def test_the_restriction_passes_names_and_numbers_of_the_source_only(codec):
+    rules = output_rules(codec)
+
+    def allowed(text, language):
+        return {codec.tokens[number] for number in allowed_outputs(rules, codec.encode([text], language))}
+
+    to_tamil = allowed("Kumar praised Meena.", "en")
+    assert {"▁Kumar", "▁12", "▁குமார்"} <= to_tamil and "▁Chennai" not in to_tamil
+    assert "▁Chennai" in allowed("குமார்", "ta") and "▁குமார்" not in allowed("குமார்", "ta")
+    assert allowed("குமார்", "ta") == allowed("மீனா சென்னையில்", "ta")
+
+
+def test_sources_are_language_text_end_and_special_tokens_stay_text(codec):
+    (ids,) = codec.encode(["a </s> tam_Taml <pad>"], "en")
+    assert (ids[0], ids[-1]) == (codec.language_ids["en"], codec.end_id)
+    assert codec.special_ids & set(ids[1:-1]) <= {codec.unknown_id}
+
+
+def test_unknown_characters_are_put_back_or_reported(codec):
+    word = codec.ids["▁குமார்"]
+    assert codec.decode([word, codec.unknown_id, codec.end_id], "Kumar😀") == ("குமார்😀", False)
+    assert codec.decode([word, codec.end_id], "Kumar😀") == ("குமார்", True)
+    assert codec.encode(["Méena"], "en") == codec.encode(["Meena"], "en")

@@ -1,0 +1,99 @@
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from tamil_text import (
+    comparison_key,
+    detokenize_english,
+    has_broken_letters,
+    has_loop,
+    normalize,
+    split_sentences,
+    tamil_share,
+)
+
+
+@given(st.text())
+def test_normalizing_twice_changes_nothing(text):
+    assert normalize(normalize(text)) == normalize(text)
+
+
+def test_both_unicode_forms_and_invisible_characters_give_one_spelling():
+    word = "கொள்கை போர் ஔவை"
+    assert unicodedata.normalize("NFD", word) != word
+    assert normalize(unicodedata.normalize("NFD", word)) == word
+    assert normalize("\ufeffகெ\u00adாள்\u200cகை\u00a0 போர்\u200b ஔவை ") == word
+
+
+def test_keys_ignore_case_and_punctuation_but_not_vowel_signs_or_meaningful_signs():
+    assert comparison_key("Is it true ?") == comparison_key("is it TRUE")
+    assert comparison_key("படம்") != comparison_key("பாடம்")
+    assert comparison_key("Learn C++") != comparison_key("Learn C#")
+    assert comparison_key("It costs 1.5") != comparison_key("It costs 15")
+
+
+def test_tamil_share_counts_signs_as_letters():
+    assert tamil_share("தமிழ் Tamil 123") == 0.5
+
+
+@pytest.mark.parametrize("text", ["காெள்கை", "ிது", "முறைைமை", "இ்டம்", "தமி ்ழ", "த\ufffdழ்"])
+def test_broken_letters_are_found(text):
+    assert has_broken_letters(normalize(text))
+
+
+def test_grantha_and_two_part_signs_are_whole():
+    assert not has_broken_letters(normalize(unicodedata.normalize("NFD", "ஸ்ரீ க்ஷேத்திரம் கௌரவம் அஃது ஜோ")))
+
+
+@pytest.mark.parametrize(
+    "text, is_loop",
+    [
+        ("அவன் மெல்ல மெல்ல நடந்தான்", False),
+        ("வா வா என்று அழைத்தார், போ போ என்று விரட்டினார்", False),
+        ("அது மிகவும் மிகவும் மிகவும் நல்லது", True),
+        ("நான் ஒரு நல்ல ஒரு நல்ல ஒரு நல்ல மாணவன்", True),
+        ("அது " + "டிக்" * 9, True),
+        ("மதிப்பெண்கள் 0 0 0 0", False),
+    ],
+)
+def test_loops_against_doubled_words(text, is_loop):
+    assert has_loop(text) == is_loop
+
+
+def test_repetition_that_the_source_has_is_no_loop():
+    assert not has_loop("இல்லை, இல்லை, இல்லை", "No, no, no")
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["Mr. Rao of the U.S. Navy paid Rs. 4.5 on Jan. 3.", "Why?", "i do not know."],
+        ["J. K. Rowling wrote it.", '"Really?" he asked.'],
+        ["திரு. மு. கருணாநிதி பேசினார்.", "டாக்டர் எம்.ஜி.ஆர். வந்தாரா?", "ஆம்."],
+    ],
+)
+def test_sentences_are_split_at_their_ends_only(sentences):
+    assert split_sentences(" ".join(sentences)) == sentences
+
+
+@given(st.text('aA .?!"க்1'))
+def test_splitting_loses_only_spaces(text):
+    assert "".join(split_sentences(text)).replace(" ", "") == text.replace(" ", "")
+
+
+@pytest.mark.parametrize(
+    "tokenized, plain",
+    [
+        ("He doesn 't owe the firm 's bank $ 2.5 billion .", "He doesn't owe the firm's bank $2.5 billion."),
+        ('He called him " the witness " , twice .', 'He called him "the witness", twice.'),
+        (
+            "Roy ( 1899 -- 1976 ) sang `` Trust '' ; it is n't new .",
+            'Roy (1899-1976) sang "Trust"; it isn\'t new.',
+        ),
+        ("Shares fell .5 percent , or 3 % .", "Shares fell .5 percent, or 3%."),
+    ],
+)
+def test_detokenizing(tokenized, plain):
+    assert detokenize_english(tokenized) == plain
+    assert detokenize_english(plain) == plain
