@@ -4,8 +4,9 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from tamilbench.sample import sample_file
 from uv import find_uv_bin
+
+from tamilbench.sample import sample_file
 
 MAX_MEGABYTES = 150
 

@@ -10,6 +10,7 @@ from typing import Any
 import torch
 import transformers
 import typer
+
 from efficiency_metrics import Masking
 from efficiency_metrics.masking import choose_gaps
 from efficiency_metrics.measuring import count_lines

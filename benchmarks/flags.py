@@ -13,6 +13,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import typer
+
 from tamil_qa import flag_sentences
 from tamil_qa.flags.checks import is_collapsed
 from tamil_text import normalize

@@ -15,6 +15,7 @@ import numpy as np
 import torch
 import transformers
 import typer
+
 from tamil_compute.device import fast_dtype, pick_device
 from tamil_compute.training import train
 from timing import empty_cache, show, timed

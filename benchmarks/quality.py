@@ -13,6 +13,7 @@ import torch
 import transformers
 import typer
 from scipy.stats import mannwhitneyu, spearmanr
+
 from tamil_compute.cache import cache_folder
 from tamil_mt import Translator
 from tamil_qa import FLAGS, QualityScorer, Similarity, flag_sentences

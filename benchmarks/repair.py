@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import sacrebleu
 import typer
+
 from tamil_mt import Translator
 from tamil_qa import Similarity, flag_sentences, repair
 from tamil_text import normalize

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import typer
 from sentence_transformers import SentenceTransformer
+
 from tamil_qa import Similarity
 from tamil_text.tables import PARALLEL_COLUMNS, read_table
 from timing import empty_cache, show, timed

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import torch
+
 from tamil_compute.device import fast_dtype
 from tamil_text.command import markdown_table
 

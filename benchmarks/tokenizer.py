@@ -12,6 +12,7 @@ import numpy as np
 import polars as pl
 import tokenizers
 import typer
+
 from tamil_text import normalize
 from tamil_text.streams import in_blocks, stream_lines
 from tamil_text.tables import read_table

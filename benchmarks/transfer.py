@@ -8,10 +8,11 @@ Each start gets the learning rate that does best on validation pairs; the test p
 from pathlib import Path
 from statistics import fmean
 
-import paraphrase_models as models
 import torch
 import transformers
 import typer
+
+import paraphrase_models as models
 from paraphrase_models.sources import read_labelled
 from tamil_compute.loading import save_model
 from timing import empty_cache, show

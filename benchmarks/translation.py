@@ -15,6 +15,7 @@ import sacrebleu
 import torch
 import transformers
 import typer
+
 from tamil_compute.batching import in_threads, token_batches
 from tamil_compute.device import fast_dtype, pick_device
 from tamil_compute.hub import fetch_model

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
 from tamil_compute.hub import fetch_model
 from tamil_text import InputError
 

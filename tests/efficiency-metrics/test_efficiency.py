@@ -4,6 +4,7 @@ from itertools import pairwise
 import pytest
 import torch
 import transformers
+
 from efficiency_metrics import Masking, efficiency_scores, measure_model, score_models
 from efficiency_metrics.cli import app
 from efficiency_metrics.masking import choose_gaps

@@ -1,4 +1,5 @@
 import pytest
+
 from tamil_text import InputError
 from tamilbench.profiles.loading import load_profile
 

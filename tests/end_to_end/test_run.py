@@ -8,6 +8,7 @@ import filelock
 import openpyxl
 import polars as pl
 import pytest
+
 from tamil_qa.review.store import import_workbooks
 from tamil_text import InputError
 from tamil_text.tables import write_table
@@ -116,7 +117,7 @@ def test_own_pairs_with_supplied_translations(home, parallel, tmp_path):
     )
     write_table(pl.DataFrame(parallel[:12], schema=["en", "ta"], orient="row"), tmp_path / "done.csv")
     scorer = current(home, "quick", "sentence_scorer").folder / "model"
-    settings = f"translator.model = 'done.csv'\nscorer.model = '{scorer}'\nclassifier.model = ''\nefficiency.models = []\n"
+    settings = f"translator.model = 'done.csv'\nscorer.model = '{scorer}'\nclassifier.model = ''\n"
     redone(home, settings + "tlmr.sources = []\nleaderboard.encoders = []", pairs=tmp_path / "own.xlsx")
     rows = query(home.warehouse, "SELECT tamil1, dropped FROM pairs ORDER BY id")
     assert [row["dropped"] for row in rows] == [None] * 6 + ["repeats_test_pair", "empty"]
@@ -139,6 +140,12 @@ def test_a_faulty_benchmark_blocks_the_tables(home, spoil, check):
     with pytest.raises(InputError, match=check):
         materialize(home, select=["table_2"])
     assert not home.warehouse.exists()
+
+
+def test_a_selection_leaves_out_models_that_the_profile_does_not_use(trained, tmp_path):
+    (tmp_path / "mine.toml").write_text(f"scorer.model = '{trained('sentence_scorer')}'")
+    made = materialize(Home(tmp_path / "home"), str(tmp_path / "mine.toml"), select=["sentence_scorer"])
+    assert set(made) == {"parallel_text", "sentence_scorer"}
 
 
 def test_a_model_that_cannot_be_had_stops_the_run_at_once(commands, tmp_path):

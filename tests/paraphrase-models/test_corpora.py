@@ -2,6 +2,7 @@ import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
 from paraphrase_models import CorpusSettings, load_corpus, mark_leaks
 from paraphrase_models.splits import cut_splits
 from tamil_text import InputError

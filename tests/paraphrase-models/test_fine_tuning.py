@@ -1,6 +1,7 @@
 import polars as pl
 import pytest
 import transformers
+
 from paraphrase_models import FineTuning, PairClassifier, classification_metrics, fine_tune
 from paraphrase_models.cli import app
 from tamil_text import InputError

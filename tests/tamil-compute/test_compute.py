@@ -2,6 +2,7 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+
 from tamil_compute import training
 from tamil_compute.batching import shuffled_batches, token_batches
 from tamil_compute.cache import cache_folder, compute_once

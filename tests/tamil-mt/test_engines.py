@@ -3,6 +3,8 @@ from dataclasses import replace
 import pytest
 import torch
 import transformers
+from torch.fx.experimental.proxy_tensor import make_fx
+
 from tamil_compute.hub import fetch_model
 from tamil_compute.loading import padded_inputs
 from tamil_mt.codec import Codec
@@ -11,7 +13,6 @@ from tamil_mt.engines.batched import TorchEngine
 from tamil_mt.engines.beam_search import BeamSearch
 from tamil_mt.engines.int8 import Int8Engine
 from tamil_mt.vocabulary import allowed_outputs, output_rules
-from torch.fx.experimental.proxy_tensor import make_fx
 
 CPU = torch.device("cpu")
 

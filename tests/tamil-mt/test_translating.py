@@ -2,6 +2,7 @@ import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
 from tamil_mt import Decoding, SuppliedTranslations, Translator, open_translator
 from tamil_mt import translator as translator_module
 from tamil_mt.cli import app

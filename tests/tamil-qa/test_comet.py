@@ -3,6 +3,7 @@ from pathlib import Path
 
 import polars as pl
 import pytest
+
 from tamil_qa import Comet, Similarity
 from tamil_qa.comet import WORKER, worker_command
 from tamil_qa.round_trip import add_round_trip_scores

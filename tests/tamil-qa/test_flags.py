@@ -2,6 +2,7 @@ import unicodedata
 
 import polars as pl
 import pytest
+
 from tamil_qa import Thresholds, flag_sentences
 from tamil_qa.checking import flag_rows
 from tamil_qa.filtering import apply_thresholds

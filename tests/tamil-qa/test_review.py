@@ -2,6 +2,7 @@ import datasets
 import openpyxl
 import polars as pl
 import pytest
+
 from tamil_qa.cli import app
 from tamil_qa.review.ratings import krippendorff_alpha, summarize_ratings
 from tamil_qa.review.store import import_workbooks, read_reviews

@@ -1,6 +1,7 @@
 import numpy as np
 import polars as pl
 import pytest
+
 from tamil_mt import Translation, Translator
 from tamil_qa import QualityScorer, Similarity, Subsets, repair
 from tamil_qa.cli import app

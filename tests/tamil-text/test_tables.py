@@ -6,6 +6,7 @@ import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
 from tamil_text import InputError
 from tamil_text.files import atomic_path
 from tamil_text.streams import stream_lines

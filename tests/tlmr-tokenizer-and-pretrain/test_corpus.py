@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
 from tamil_text import InputError
 from tlmr import Source, clean_corpus
 from tlmr.corpus.duplicates import SeenTexts

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import torch
 import transformers
+
 from tamil_compute import training
 from tamil_text.files import read_json
 from tamilbench.sample import sample_file

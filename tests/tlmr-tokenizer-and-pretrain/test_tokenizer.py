@@ -3,6 +3,7 @@ import tokenizers
 import transformers
 from hypothesis import example, given
 from hypothesis import strategies as st
+
 from tamil_text import normalize
 from tamilbench.sample import sample_file
 from tlmr import compare_tokenizers

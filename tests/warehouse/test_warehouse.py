@@ -4,6 +4,7 @@ from contextlib import contextmanager
 
 import polars as pl
 import pytest
+
 from tamil_compute.measurement import Measurement
 from tamil_text import InputError
 from tamil_text.files import write_json
@@ -57,8 +58,8 @@ def test_queries_cannot_write_and_names_get_a_hint(warehouse):
 
 @contextmanager
 def held(warehouse, seconds):
-    script = f"import duckdb, sys, time; held = duckdb.connect(sys.argv[1]); print(flush=True); time.sleep({seconds})"
-    with subprocess.Popen([sys.executable, "-c", script, warehouse], stdout=subprocess.PIPE) as holder:
+    script = f"import duckdb, sys, time; c = duckdb.connect(sys.argv[1]); print(); time.sleep({seconds})"
+    with subprocess.Popen([sys.executable, "-u", "-c", script, warehouse], stdout=subprocess.PIPE) as holder:
         holder.stdout.readline()
         yield
         holder.kill()

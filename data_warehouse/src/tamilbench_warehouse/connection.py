@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
+
 from tamil_text import InputError
 
 SCHEMA_VERSION = 1

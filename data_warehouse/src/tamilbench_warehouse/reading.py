@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Any
 
 import duckdb
-from tamil_text.errors import InputError, nearest_hint
 
+from tamil_text.errors import InputError, nearest_hint
 from tamilbench_warehouse.connection import reading
 
 Rows = list[dict[str, Any]]

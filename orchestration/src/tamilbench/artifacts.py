@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
+
 from tamil_compute.hub import ModelFiles
 from tamil_compute.measurement import Measurement
 from tamil_text import InputError
 from tamil_text.files import atomic_path, content_digest, fingerprint, read_json, write_json
-
 from tamilbench.home import Home
 
 ROWS, FIGURES, MODEL, RELEASE = "rows.parquet", "figures.json", "model", "release"

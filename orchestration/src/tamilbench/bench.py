@@ -8,9 +8,9 @@ from pathlib import Path
 import dagster as dg
 import filelock
 from pydantic import PrivateAttr
+
 from tamil_text import InputError
 from tamil_text.files import DRAFT_PREFIX
-
 from tamilbench.home import Home
 from tamilbench.preflight import require_inputs
 from tamilbench.profiles.loading import load_profile

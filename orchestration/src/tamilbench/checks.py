@@ -2,8 +2,8 @@
 
 import dagster as dg
 import polars as pl
-from paraphrase_models.splits import find_leaks
 
+from paraphrase_models.splits import find_leaks
 from tamilbench.artifacts import Artifact, current
 from tamilbench.bench import Bench
 

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+
 from tamil_text.command import CommandLine, JsonFlag, markdown_table, report
 from tamil_text.files import atomic_path, require_new_folder
-
 from tamilbench.home import DEFAULT_HOME, Home
 
 app = CommandLine("Build a Tamil paraphrase benchmark and rank encoders on it.")
@@ -35,7 +35,6 @@ def run(
 ) -> None:
     """Make the assets, and print the tables. Finished steps are skipped; one that was cut off resumes."""
     import tamilbench_warehouse as warehouse
-
     from tamilbench.artifacts import current
     from tamilbench.profiles.loading import load_profile
     from tamilbench.running import materialize
@@ -128,7 +127,6 @@ def release(
 ) -> None:
     """Freeze the benchmark of the profile's last run under a name. A release is never overwritten."""
     from tamil_text import InputError
-
     from tamilbench.artifacts import RELEASE, current
     from tamilbench.profiles.loading import load_profile
 

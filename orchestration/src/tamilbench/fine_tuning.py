@@ -3,12 +3,12 @@
 from dataclasses import replace
 from pathlib import Path
 
-import paraphrase_models
 import polars as pl
+
+import paraphrase_models
 from paraphrase_models.settings import SPLITS
 from tamil_compute.hub import ModelFiles
 from tamil_text.files import fingerprint, write_json
-
 from tamilbench.artifacts import FIGURES, MODEL, ROWS, Artifact, Facts, NotRun
 from tamilbench.steps import Step
 

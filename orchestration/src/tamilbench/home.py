@@ -9,8 +9,7 @@ from tamil_text.files import atomic_path
 
 DEFAULT_HOME = Path("tamilbench-home")
 
-# Runs queue, since two at once would do the same work twice.
-_DAGSTER_SETTINGS = "telemetry: {enabled: false}\nconcurrency: {runs: {max_concurrent_runs: 1}}\n"
+_DAGSTER_SETTINGS = "telemetry: {enabled: false}\n"
 
 
 @dataclass(frozen=True)

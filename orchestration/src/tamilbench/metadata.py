@@ -6,8 +6,8 @@ from typing import Any
 
 import dagster as dg
 import polars as pl
-from tamil_text.command import markdown_table
 
+from tamil_text.command import markdown_table
 from tamilbench.artifacts import FIGURES, ROWS, Artifact
 
 CURVE = ".curve.png"  # hidden from the fingerprint

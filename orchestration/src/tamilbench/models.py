@@ -8,7 +8,6 @@ import tamil_mt
 import tamil_qa
 from tamil_compute.hub import ModelFiles, fetch_model, fetch_models
 from tamil_mt.supplied import is_supplied, supplied_revision
-
 from tamilbench.artifacts import Artifact
 from tamilbench.profiles.settings import TLMR, TRAINED, Profile
 

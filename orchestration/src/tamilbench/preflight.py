@@ -7,7 +7,6 @@ from tamil_compute.hub import require_model
 from tamil_mt.supplied import is_supplied, open_translator
 from tamil_text import InputError
 from tamil_text.streams import source_files
-
 from tamilbench.home import Home
 from tamilbench.profiles.settings import TLMR, TRAINED, Profile
 

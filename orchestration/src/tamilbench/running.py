@@ -5,11 +5,13 @@ from pathlib import Path
 
 import dagster as dg
 from dagster._core.errors import DagsterAssetCheckFailedError  # it has no public name
-from tamil_text.errors import InputError, nearest_hint
 
+from tamil_text.errors import InputError, nearest_hint
 from tamilbench.bench import Bench
 from tamilbench.definitions import define
 from tamilbench.home import Home
+from tamilbench.profiles.loading import load_profile
+from tamilbench.profiles.settings import Profile
 
 
 def materialize(
@@ -23,11 +25,13 @@ def materialize(
         try:
             result = defs.resolve_implicit_global_asset_job_def().execute_in_process(
                 instance=instance,
-                asset_selection=_selected(defs, select),
+                asset_selection=_selected(defs, select, load_profile(profile, pairs)),
                 run_config={"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}},
             )
         except dg.DagsterUserCodeExecutionError as error:
             raise error.user_exception from None
+        except dg.DagsterExecutionInterruptedError:
+            raise KeyboardInterrupt from None
         except DagsterAssetCheckFailedError as error:
             raise InputError(f"a blocking check failed, so nothing after it ran: {error}") from None
     return [
@@ -35,7 +39,7 @@ def materialize(
     ]
 
 
-def _selected(defs: dg.Definitions, names: Sequence[str]) -> list[dg.AssetKey] | None:
+def _selected(defs: dg.Definitions, names: Sequence[str], profile: Profile) -> list[dg.AssetKey] | None:
     if not names:
         return None
     specs = defs.resolve_all_asset_specs()
@@ -43,5 +47,10 @@ def _selected(defs: dg.Definitions, names: Sequence[str]) -> list[dg.AssetKey] |
     for name in names:
         if name not in known:
             raise InputError(f"there is no asset or group {name!r}. {nearest_hint(name, known)}")
-    keys = [spec.key for spec in specs if spec.key.path[-1] in names or spec.group_name in names]
-    return sorted(dg.AssetSelection.assets(*keys).upstream().resolve(defs.resolve_asset_graph()))
+    upstream = {spec.key.path[-1]: [dep.asset_key.path[-1] for dep in spec.deps] for spec in specs}
+    chosen = [spec.key.path[-1] for spec in specs if spec.key.path[-1] in names or spec.group_name in names]
+    for asset in chosen:  # grows as it goes
+        chosen += [
+            source for source in upstream[asset] if source not in chosen and profile.needs(asset, source)
+        ]
+    return [dg.AssetKey(asset) for asset in chosen]

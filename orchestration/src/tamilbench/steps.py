@@ -2,7 +2,6 @@
 
 import inspect
 import sys
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -10,10 +9,10 @@ from pathlib import Path
 
 import dagster as dg
 import polars as pl
+
 import tamilbench_warehouse as warehouse
 from tamil_compute.measurement import Measurement
 from tamil_text.files import write_json
-
 from tamilbench import artifacts
 from tamilbench.artifacts import FIGURES, ROWS, Artifact, Facts
 from tamilbench.bench import Bench
@@ -22,6 +21,8 @@ from tamilbench.metadata import describe
 from tamilbench.profiles.settings import Profile
 
 Body = Callable[..., Facts | None]
+
+_UNUSED = Artifact(Path(), digest="", facts={}, not_run="this profile does not use it")
 
 
 @dataclass(frozen=True)
@@ -66,11 +67,14 @@ def step(
             name=key, group_name=group, deps=upstream, description=body.__doc__, code_version=code_version
         )
         def asset(context: dg.AssetExecutionContext, bench: Bench) -> dg.MaterializeResult:
-            home, profile, started = bench.home, bench.profile, time.monotonic()
-            inputs = [artifacts.current(home, profile.name, source) for source in upstream]
+            home, profile = bench.home, bench.profile
+            inputs = [
+                artifacts.current(home, profile.name, source) if profile.needs(key, source) else _UNUSED
+                for source in upstream
+            ]
 
             def build(output: Path) -> Facts:
-                print(f"{key} ...", file=sys.stderr, flush=True)
+                print(f"making {key}", file=sys.stderr, flush=True)
                 return body(Step(profile, home, output, code_version), *inputs) or {}
 
             identity = (
@@ -81,9 +85,8 @@ def step(
             )
             artifact, stood = artifacts.reuse_or_build(home, key, identity, build)
             artifacts.make_current(home, profile.name, key, artifact)
-            if not stood:
-                outcome = artifact.not_run and f"not run: {artifact.not_run}"
-                print(f"{key}: {outcome or f'{time.monotonic() - started:.1f} s'}", file=sys.stderr)
+            if artifact.not_run and not stood:
+                print(f"  not run: {artifact.not_run}", file=sys.stderr)
             if group == "tables":
                 _load(home, profile, key, artifact, context.run.run_id)
             metadata: Facts = describe(artifact) | {"reused": stood, "profile": profile.name}

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-import paraphrase_models
 import polars as pl
+
+import paraphrase_models
 import tamil_qa
 from tamil_qa.checking import flag_rows, score_rows
 from tamil_qa.filtering import apply_thresholds
@@ -11,7 +12,6 @@ from tamil_qa.release import write_release
 from tamil_qa.review.export import export_workbooks
 from tamil_qa.subsets import choose_subsets
 from tamil_text.files import content_digest
-
 from tamilbench import models
 from tamilbench.artifacts import MODEL, RELEASE, Artifact, Facts, NotRun
 from tamilbench.profiles.settings import TRAINED, Profile

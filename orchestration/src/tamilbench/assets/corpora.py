@@ -1,12 +1,12 @@
 """The English corpora, and the parallel text of models that are trained here."""
 
 import dagster as dg
-import paraphrase_models
 import polars as pl
+
+import paraphrase_models
 from tamil_text import InputError
 from tamil_text.streams import source_digest
 from tamil_text.tables import PARALLEL_COLUMNS, read_table
-
 from tamilbench.artifacts import Artifact, NotRun
 from tamilbench.profiles.settings import CorpusSlot, Profile
 from tamilbench.steps import Step, step

@@ -9,7 +9,6 @@ from tamil_qa.release import read_release
 from tamil_qa.sides import stacked
 from tamil_text.files import content_digest, fingerprint, write_json
 from tamil_text.streams import source_digest, stream_lines
-
 from tamilbench import models
 from tamilbench.artifacts import MODEL, Artifact, Facts, NotRun
 from tamilbench.fine_tuning import fine_tune_and_test

@@ -4,10 +4,10 @@ from dataclasses import asdict
 from itertools import chain
 
 import polars as pl
+
 import tlmr
 from tamil_qa.sides import stacked
 from tamil_text.streams import source_digest, stream_lines
-
 from tamilbench.artifacts import MODEL, Artifact, Facts, NotRun
 from tamilbench.metadata import plot_curve
 from tamilbench.profiles.settings import Profile

@@ -3,7 +3,6 @@
 import paraphrase_models
 import tamil_qa
 from tamil_qa import round_trip
-
 from tamilbench import models
 from tamilbench.artifacts import MODEL, Artifact, Facts, NotRun
 from tamilbench.fine_tuning import FINE_TUNED, fine_tune_and_test

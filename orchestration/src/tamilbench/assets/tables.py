@@ -8,7 +8,6 @@ from tamil_qa.accounting import count_rows
 from tamil_qa.review.ratings import summarize_ratings
 from tamil_qa.summary import summarize
 from tamil_text.files import read_json
-
 from tamilbench import models
 from tamilbench.artifacts import Artifact
 from tamilbench.assets.leaderboard import COUNTS

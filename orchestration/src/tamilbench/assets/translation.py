@@ -1,6 +1,7 @@
 """From English pairs to repaired and corrected Tamil ones."""
 
 import polars as pl
+
 import tamil_mt
 from tamil_qa.checking import NAMES
 from tamil_qa.repairing import repair_rows
@@ -8,7 +9,6 @@ from tamil_qa.review.corrections import apply_corrections, standing_corrections
 from tamil_qa.review.store import read_reviews
 from tamil_qa.sides import stacked, with_stacked
 from tamil_text.files import content_digest
-
 from tamilbench import models
 from tamilbench.artifacts import MODEL, Artifact, Facts
 from tamilbench.profiles.settings import TRAINED, Profile

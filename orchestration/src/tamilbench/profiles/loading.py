@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 import pydantic
+
 from tamil_text.errors import InputError, nearest_hint
 from tamil_text.tables import read_lines
-
 from tamilbench.profiles.settings import TLMR, TRAINED, Profile
 from tamilbench.sample import sample_file
 

@@ -93,6 +93,15 @@ class Profile:
     efficiency: EfficiencySection = field(default_factory=EfficiencySection)
     licences: dict[str, str] = field(default_factory=dict)  # by corpus or model name, for release cards
 
+    def needs(self, asset: str, upstream: str) -> bool:
+        """All profiles share one graph, but a step need not wait for a model that it does not use."""
+        return {
+            ("sentence_scorer", "tlmr_tokenizer"): self.scorer.model == TRAINED,
+            ("english_classifier", "tlmr_model"): self.classifier.model == TLMR,
+            ("fine_tuned_encoders", "tlmr_model"): TLMR in self.leaderboard.encoders,
+            ("masked_lm_counts", "tlmr_model"): TLMR in self.efficiency_models,
+        }.get((asset, upstream), True)
+
     @property
     def efficiency_models(self) -> list[str]:
         return self.leaderboard.encoders if self.efficiency.models is None else self.efficiency.models

@@ -2,9 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from tamil_text.lazy import lazy_exports
-
 from efficiency_metrics.settings import Masking
+from tamil_text.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from efficiency_metrics.measuring import ModelCounts, measure_model

@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
-from tamil_text.command import CommandLine, JsonFlag, markdown_table, report
 
 import efficiency_metrics
+from tamil_text.command import CommandLine, JsonFlag, markdown_table, report
 
 app = CommandLine("Measure and rank masked language models on Tamil text.")
 

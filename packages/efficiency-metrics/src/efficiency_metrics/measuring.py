@@ -10,6 +10,10 @@ from pathlib import Path
 from typing import Any
 
 import transformers
+
+from efficiency_metrics.masking import Gap, choose_gaps
+from efficiency_metrics.predicting import Guess, guess_masked
+from efficiency_metrics.settings import Masking
 from tamil_compute.device import pick_device
 from tamil_compute.hub import ModelFiles, fetch_model
 from tamil_compute.loading import load_model, load_tokenizer
@@ -17,10 +21,6 @@ from tamil_text import InputError, normalize
 from tamil_text.files import read_json
 from tamil_text.script import count_tamil
 from tamil_text.streams import in_blocks
-
-from efficiency_metrics.masking import Gap, choose_gaps
-from efficiency_metrics.predicting import Guess, guess_masked
-from efficiency_metrics.settings import Masking
 
 # Guessing [UNK] says nothing of the word, so it is also charged for spelling it from the Tamil block.
 _NATS_TO_SPELL_A_CHARACTER = math.log(128)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import torch
+
 from tamil_compute.batching import token_batches
 from tamil_compute.device import mixed_precision
 from tamil_compute.loading import max_input_tokens, padded_inputs

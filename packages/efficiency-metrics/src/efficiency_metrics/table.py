@@ -5,12 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from tamil_compute.hub import fetch_models
-from tamil_compute.measurement import Measurement
 
 from efficiency_metrics.measuring import ModelCounts, measure_model
 from efficiency_metrics.score import WEIGHTS, min_max, ranks_under_other_weights, utilities
 from efficiency_metrics.settings import Masking
+from tamil_compute.hub import fetch_models
+from tamil_compute.measurement import Measurement
 
 _N_RESAMPLES = 1000
 _RATIOS = {

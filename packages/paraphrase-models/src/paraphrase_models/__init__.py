@@ -2,9 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from tamil_text.lazy import lazy_exports
-
 from paraphrase_models.settings import CorpusSettings, FineTuning
+from tamil_text.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from paraphrase_models.classifier import PairClassifier

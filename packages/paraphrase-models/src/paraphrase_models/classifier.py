@@ -7,13 +7,13 @@ from typing import Any
 
 import torch
 import transformers
+
+from paraphrase_models.encoding import EncodedPairs, Pair
 from tamil_compute.cache import compute_once
 from tamil_compute.device import fast_dtype, mixed_precision, pick_device
 from tamil_compute.hub import ModelFiles, fetch_model
 from tamil_compute.loading import load_model, load_tokenizer
 from tamil_text import InputError, normalize
-
-from paraphrase_models.encoding import EncodedPairs, Pair
 
 
 class PairClassifier:

@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from tamil_text.command import CommandLine, JsonFlag, markdown_table, report
 
 import paraphrase_models as models
+from tamil_text.command import CommandLine, JsonFlag, markdown_table, report
 
 app = CommandLine("Fine-tune and use paraphrase detectors.")
 
@@ -55,9 +55,8 @@ def evaluate(file: PairFile, model: Model, as_json: JsonFlag = False) -> None:
 @app.command()
 def predict(file: PairFile, model: Model, output: Output, as_json: JsonFlag = False) -> None:
     """Add `probability` and `prediction` to a table of pairs."""
-    from tamil_text.tables import check_output, read_table, write_table
-
     from paraphrase_models.sources import SENTENCES
+    from tamil_text.tables import check_output, read_table, write_table
 
     check_output(output, file)
     table = read_table(file, SENTENCES)

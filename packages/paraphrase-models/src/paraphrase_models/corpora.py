@@ -3,11 +3,11 @@
 import random
 
 import polars as pl
-from tamil_text import InputError, detokenize_english, normalize
 
 from paraphrase_models.settings import SPLITS, CorpusSettings, Split
 from paraphrase_models.sources import read_pairs
 from paraphrase_models.splits import cut_splits
+from tamil_text import InputError, detokenize_english, normalize
 
 SCHEMA = pl.Schema(
     {

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
+
 from tamil_compute.batching import pad, token_batches
 from tamil_compute.loading import max_input_tokens, padded_inputs
 from tamil_text import normalize

@@ -7,6 +7,10 @@ from typing import Any
 
 import torch
 import transformers
+from torch.nn.functional import cross_entropy
+
+from paraphrase_models.encoding import EncodedPairs
+from paraphrase_models.settings import FineTuning
 from tamil_compute.batching import shuffled_batches
 from tamil_compute.device import pick_device
 from tamil_compute.embeddings import only_rows_in_use
@@ -15,10 +19,6 @@ from tamil_compute.loading import load_model, load_tokenizer, save_model
 from tamil_compute.training import History, train
 from tamil_text import InputError, tamil_share
 from tamil_text.files import atomic_path, require_new_folder, write_json
-from torch.nn.functional import cross_entropy
-
-from paraphrase_models.encoding import EncodedPairs
-from paraphrase_models.settings import FineTuning
 
 Example = tuple[str, str, int]
 

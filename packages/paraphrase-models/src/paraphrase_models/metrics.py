@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 from sklearn.metrics import f1_score, roc_auc_score
+
 from tamil_compute.measurement import Measurement, mean_of
 
 

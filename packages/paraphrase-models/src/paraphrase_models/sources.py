@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import polars as pl
+
 from tamil_text import InputError
 from tamil_text.streams import HUB_PREFIX, load_hub_set
 from tamil_text.tables import Table, read_table

@@ -4,9 +4,9 @@ import random
 from collections.abc import Mapping, Sequence
 
 import polars as pl
-from tamil_text import comparison_key
 
 from paraphrase_models.settings import SPLITS, Split
+from tamil_text import comparison_key
 
 
 def cut_splits(pairs: Sequence[tuple[str, str]], sizes: Mapping[Split, int], seed: int) -> list[Split | None]:

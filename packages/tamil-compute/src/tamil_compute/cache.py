@@ -6,14 +6,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-import platformdirs
-from tamil_text.files import fingerprint
-
 from tamil_compute.progress import progress
+from tamil_text.files import fingerprint
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("TAMILBENCH_CACHE") or platformdirs.user_cache_dir("tamilbench"))
+    return Path(os.environ.get("TAMILBENCH_CACHE") or Path.home() / ".cache" / "tamilbench")
 
 
 def compute_once(

@@ -3,6 +3,7 @@
 from contextlib import AbstractContextManager
 
 import torch
+
 from tamil_text import InputError
 
 

@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from tamil_compute.progress import DownloadBar
 from tamil_text import InputError
 from tamil_text.files import content_digest
-
-from tamil_compute.progress import DownloadBar
 
 _HUB_ID = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?(@[\w./-]+)?")
 _SMALL_FILES = ["*.json", "*.txt", "*.model"]

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
-from tamil_text import InputError
-from tamil_text.files import atomic_path, fingerprint
 
 from tamil_compute.cache import cache_folder
 from tamil_compute.hub import ModelFiles
+from tamil_text import InputError
+from tamil_text.files import atomic_path, fingerprint
 
 
 def int8_copy(

@@ -7,10 +7,10 @@ from typing import Any
 
 import torch
 import transformers
-from tamil_text import InputError
 
 from tamil_compute.batching import pad
 from tamil_compute.hub import ModelFiles
+from tamil_text import InputError
 
 Inputs = dict[str, torch.Tensor]
 

@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import torch
-from tamil_text import InputError
-from tamil_text.files import atomic_path, fingerprint
 from torch import nn
 
 from tamil_compute.cache import cache_folder
 from tamil_compute.device import mixed_precision
 from tamil_compute.progress import progress
 from tamil_compute.schedule import Schedule
+from tamil_text import InputError
+from tamil_text.files import atomic_path, fingerprint
 
 Batch = TypeVar("Batch")
 History = list[dict[str, float]]

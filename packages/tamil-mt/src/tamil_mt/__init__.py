@@ -2,10 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from tamil_text.lazy import lazy_exports
-
 from tamil_mt.results import Translates, Translation
 from tamil_mt.settings import Decoding, Language, TranslatorTraining
+from tamil_text.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from tamil_mt.supplied import SuppliedTranslations, open_translator

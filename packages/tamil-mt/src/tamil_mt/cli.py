@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from tamil_text.command import CommandLine, JsonFlag, markdown_table, report
-from tamil_text.files import refuse_overwrite
 
 import tamil_mt
 from tamil_mt.settings import DEFAULT_MODEL, Language
+from tamil_text.command import CommandLine, JsonFlag, markdown_table, report
+from tamil_text.files import refuse_overwrite
 
 app = CommandLine("Translate between English and Tamil.")
 

@@ -9,9 +9,8 @@ from itertools import groupby
 
 from tamil_compute.hub import ModelFiles
 from tamil_compute.loading import load_tokenizer
-from tamil_text import InputError, normalize
-
 from tamil_mt.settings import Language
+from tamil_text import InputError, normalize
 
 _LANGUAGE_TOKENS: dict[Language, tuple[str, ...]] = {
     "en": ("eng_Latn", "__en__"),

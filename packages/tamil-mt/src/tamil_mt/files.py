@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
+
+from tamil_mt.results import Translates, Translation
+from tamil_mt.settings import Language
 from tamil_text import InputError
 from tamil_text.files import refuse_overwrite
 from tamil_text.streams import format_suffix
 from tamil_text.tables import FORMATS, check_output, read_lines, read_table, write_lines, write_table
-
-from tamil_mt.results import Translates, Translation
-from tamil_mt.settings import Language
 
 
 @dataclass(frozen=True)

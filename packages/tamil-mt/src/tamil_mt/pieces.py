@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from tamil_text import normalize, plain_punctuation, split_sentences
-
 from tamil_mt.results import Translation
+from tamil_text import normalize, plain_punctuation, split_sentences
 
 # NLLB was trained on sentences; far past this length it skips clauses.
 MAX_PIECE_CHARACTERS = 480

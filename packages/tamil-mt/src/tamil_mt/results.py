@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from tamil_text import has_loop
-
 from tamil_mt.settings import Language
+from tamil_text import has_loop
 
 # Tamil and English run to about the same number of characters.
 _SHORTEST_RATIO = 0.4

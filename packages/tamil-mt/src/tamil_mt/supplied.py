@@ -6,12 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from tamil_compute.cache import compute_once
+from tamil_mt.results import Translates, Translation, visible_problems
+from tamil_mt.settings import Decoding, Language, source_of
 from tamil_text import InputError, comparison_key, normalize
 from tamil_text.files import content_digest, fingerprint
 from tamil_text.tables import PARALLEL_COLUMNS, read_table
-
-from tamil_mt.results import Translates, Translation, visible_problems
-from tamil_mt.settings import Decoding, Language, source_of
 
 TranslateFunction = Callable[[list[str], Language], Sequence[str]]
 _TEXTS_A_CALL = 64

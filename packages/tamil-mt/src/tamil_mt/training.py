@@ -9,14 +9,14 @@ from typing import Any
 import tokenizers
 import torch
 import transformers
+
 from tamil_compute.batching import shuffled_batches, token_batches
 from tamil_compute.device import pick_device
 from tamil_compute.loading import padded_inputs, save_model
 from tamil_compute.training import History, train
+from tamil_mt.settings import TranslatorTraining
 from tamil_text import InputError, normalize, plain_punctuation
 from tamil_text.files import atomic_path, require_new_folder, write_json
-
-from tamil_mt.settings import TranslatorTraining
 
 _LANGUAGES = ("eng_Latn", "tam_Taml")
 _MAX_TOKENS = 256

@@ -11,15 +11,14 @@ from tamil_compute.batching import in_threads, token_batches
 from tamil_compute.cache import compute_once
 from tamil_compute.device import fast_dtype, pick_device
 from tamil_compute.hub import ModelFiles, fetch_model
-from tamil_text import InputError, normalize, plain_punctuation
-from tamil_text.files import read_json
-
 from tamil_mt.codec import Codec
 from tamil_mt.engines import Engine, Search
 from tamil_mt.pieces import cut_text, join_text, needs_translation
 from tamil_mt.probe import MIN_AGREEMENT, restriction_agreement
 from tamil_mt.results import Translation, visible_problems
 from tamil_mt.settings import DEFAULT_MODEL, Decoding, Language, source_of
+from tamil_text import InputError, normalize, plain_punctuation
+from tamil_text.files import read_json
 
 _RESULTS_VERSION = 1  # raise it when a change makes saved results wrong
 _MAX_OUTPUT_TOKENS = 1000

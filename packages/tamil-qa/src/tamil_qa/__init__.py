@@ -2,9 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from tamil_text.lazy import lazy_exports
-
 from tamil_qa.settings import FLAGS, Review, ScorerTraining, Subsets, Thresholds
+from tamil_text.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from tamil_qa.comet import Comet

@@ -1,8 +1,8 @@
 """Where every row went: the sizes of the paper's Tables 1 and 2, and repairs and drops by reason."""
 
 import polars as pl
-from tamil_compute.measurement import Measurement
 
+from tamil_compute.measurement import Measurement
 from tamil_qa.summary import by_source
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
+
 from tamil_compute.measurement import Measurement, side_by_side
 from tamil_text import InputError
 from tamil_text.command import markdown_table

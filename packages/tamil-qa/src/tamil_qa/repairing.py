@@ -6,15 +6,14 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import polars as pl
-from tamil_text import comparison_key
 
 from tamil_qa.checking import NAMES, flag_rows
 from tamil_qa.flags.checks import flag_sentences
 from tamil_qa.sides import sides_of, stacked, with_stacked
+from tamil_text import comparison_key
 
 if TYPE_CHECKING:
     from tamil_mt import Translation, Translator
-
     from tamil_qa.similarity.scorer import Similarity
 
 _CLAUSE_END = re.compile(r"(?<=[,;:]) |(?<= -) | (?=(?:but|because|which|while|although)\b)")

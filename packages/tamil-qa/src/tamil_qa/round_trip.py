@@ -5,14 +5,13 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 import sacrebleu
-from tamil_text import normalize
 
 from tamil_qa.sides import sides_of, stacked, with_stacked
+from tamil_text import normalize
 
 if TYPE_CHECKING:
     from paraphrase_models import PairClassifier
     from tamil_mt import Translates
-
     from tamil_qa.comet import Comet
     from tamil_qa.similarity.scorer import Similarity
 

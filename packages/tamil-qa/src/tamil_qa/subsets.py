@@ -1,9 +1,9 @@
 """The seeded subsets for automatic and human evaluation (section 4.4 of the paper)."""
 
 import polars as pl
-from tamil_text.files import fingerprint
 
 from tamil_qa.settings import Subsets
+from tamil_text.files import fingerprint
 
 _PAPER_PAIRS, _PAPER_AUTOMATIC, _PAPER_HUMAN = 185_900, 75_000, 6_000
 _PAPER_SHARES = {"qqp": 40_000 / 75_000, "paws": 32_500 / 75_000, "mrpc": 2_500 / 75_000}

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 
 import polars as pl
-from tamil_compute.measurement import Measurement, mean_of
 
+from tamil_compute.measurement import Measurement, mean_of
 from tamil_qa.settings import FLAGS
 from tamil_qa.sides import sides_of
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
+
 from tamil_text import InputError, normalize
 from tamil_text.tables import PARALLEL_COLUMNS, Table, read_table
 

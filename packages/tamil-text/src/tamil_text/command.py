@@ -1,5 +1,6 @@
 """What every command line shares: one-line errors, `--json`, and tables for the terminal."""
 
+import io
 import sys
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any
@@ -24,6 +25,8 @@ class CommandLine(typer.Typer):
         self.callback()(lambda: None)  # without one, a lone subcommand loses its name
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")  # a pipe on Windows would refuse Tamil
         try:
             return super().__call__(*args, **kwargs)
         except (InputError, OSError) as error:

@@ -95,6 +95,8 @@ def _texts(source: str | Path) -> Iterator[str]:
 
 def _file_texts(path: Path) -> Iterator[str]:
     suffix = format_suffix(path)
+    if suffix in (".csv", ".xlsx"):
+        raise InputError(f"{path} is a table, not running text; save its text as .txt or .tsv")
     with io.TextIOWrapper(open_bytes(path), encoding="utf-8-sig") as lines:
         for number, line in enumerate(lines, 1):
             if suffix == ".tsv":

@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING
 
 from tamil_text.lazy import lazy_exports
-
 from tlmr.settings import Source, TokenizerSettings
 
 if TYPE_CHECKING:

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
+
+import tlmr
 from tamil_text import InputError
 from tamil_text.command import CommandLine, JsonFlag, markdown_table, report
 from tamil_text.files import require_new_folder
 from tamil_text.streams import stream_lines
-
-import tlmr
 
 app = CommandLine("Clean Tamil text, train a tokenizer on it, and pretrain the TLMR encoder.")
 tokenizer_app = CommandLine("Train and compare tokenizers.")

@@ -5,11 +5,11 @@ from typing import Any
 
 import torch
 import transformers
+from torch.nn.attention import SDPBackend, sdpa_kernel
+
 from tamil_compute.device import fast_dtype
 from tamil_compute.hub import ModelFiles
 from tamil_compute.loading import load_model, padded_inputs
-from torch.nn.attention import SDPBackend, sdpa_kernel
-
 from tamil_mt.codec import Codec
 from tamil_mt.engines import Ids, Search
 from tamil_mt.engines.beam_search import BeamSearch

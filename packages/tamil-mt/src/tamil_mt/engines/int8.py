@@ -5,13 +5,13 @@ from typing import Any
 
 import ctranslate2
 import torch
+
 from tamil_compute.hub import ModelFiles
 from tamil_compute.int8 import int8_copy
-from tamil_text.files import read_json, write_json
-
 from tamil_mt.codec import Codec
 from tamil_mt.engines import Ids, Search
 from tamil_mt.vocabulary import output_rules
+from tamil_text.files import read_json, write_json
 
 
 class Int8Engine:

@@ -5,8 +5,6 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from tamil_text.command import JsonFlag, markdown_table, report
-from tamil_text.files import refuse_overwrite
 
 import tamil_qa
 from tamil_qa.cli.options import (
@@ -22,6 +20,8 @@ from tamil_qa.cli.options import (
     sibling,
 )
 from tamil_qa.settings import LABSE
+from tamil_text.command import JsonFlag, markdown_table, report
+from tamil_text.files import refuse_overwrite
 
 Weights = Annotated[Path | None, typer.Option(help="From `tamil-qa fit`.")]
 
@@ -38,10 +38,9 @@ def score(
     as_json: JsonFlag = False,
 ) -> None:
     """Add `quality` (0 to 1) and `flags` to every row. A translator makes the score better."""
-    from tamil_text.tables import check_output, write_table
-
     from tamil_qa.checking import flag_rows, score_rows
     from tamil_qa.user_table import UserTable
+    from tamil_text.tables import check_output, write_table
 
     check_output(output, file)
     given = UserTable.read(file, source, target)
@@ -71,13 +70,12 @@ def summary(
 ) -> None:
     """The paper's Table 3 and the flag rates, with 95% intervals. The round trip needs --translator."""
     from tamil_compute.measurement import side_by_side
-    from tamil_text import InputError
-    from tamil_text.tables import check_output, write_table
-
     from tamil_qa import round_trip
     from tamil_qa.checking import flag_rows, score_rows
     from tamil_qa.summary import flag_rates, summarize
     from tamil_qa.user_table import UserTable
+    from tamil_text import InputError
+    from tamil_text.tables import check_output, write_table
 
     if output:
         check_output(output, file)
@@ -116,10 +114,9 @@ def repair(
     as_json: JsonFlag = False,
 ) -> None:
     """Translate flagged rows again. Adds COLUMN_repaired, `repaired` (flags gone) and `flags_left`."""
-    from tamil_text.tables import check_output, write_table
-
     from tamil_qa.repairing import repair_rows
     from tamil_qa.user_table import UserTable
+    from tamil_text.tables import check_output, write_table
 
     check_output(output, file)
     given = UserTable.read(file, source, target)
@@ -150,9 +147,9 @@ def fit(
 ) -> None:
     """Fit the quality score to your own ratings, for `score --weights`. Unrated rows are left out."""
     import polars as pl
-    from tamil_text import InputError
 
     from tamil_qa.user_table import UserTable
+    from tamil_text import InputError
 
     refuse_overwrite(output, file)
     given = UserTable.read(file, source, target, [rating])

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from tamil_text import InputError
 
 import tamil_qa
+from tamil_text import InputError
 
 File = Annotated[Path, typer.Argument(help="CSV, TSV, JSONL, Parquet or xlsx.")]
 Source = Annotated[str, typer.Option(help="The English column; for pairs, two as A,B.")]

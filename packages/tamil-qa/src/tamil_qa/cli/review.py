@@ -4,11 +4,11 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from tamil_text import InputError
-from tamil_text.command import CommandLine, JsonFlag, markdown_table, report
 
 from tamil_qa.cli.options import File, Output, Source, Target
 from tamil_qa.settings import Review, Subsets
+from tamil_text import InputError
+from tamil_text.command import CommandLine, JsonFlag, markdown_table, report
 
 app = CommandLine("Send translations to raters, and take their scores and corrections back.")
 
@@ -52,7 +52,6 @@ def import_(
 ) -> None:
     """Keep raters' scores and corrections, and print means, intervals and Krippendorff's alpha."""
     from tamil_compute.measurement import side_by_side
-
     from tamil_qa.review.corrections import standing_corrections
     from tamil_qa.review.ratings import summarize_ratings
     from tamil_qa.review.store import import_workbooks, read_reviews
@@ -91,11 +90,10 @@ def apply(
     as_json: JsonFlag = False,
 ) -> None:
     """Add COLUMN_reviewed, with the raters' corrections in place, and COLUMN_corrected_by."""
-    from tamil_text.tables import check_output, write_table
-
     from tamil_qa.review.corrections import apply_corrections, standing_corrections
     from tamil_qa.review.store import read_reviews
     from tamil_qa.user_table import UserTable
+    from tamil_text.tables import check_output, write_table
 
     check_output(output, file)
     if not store.is_dir():

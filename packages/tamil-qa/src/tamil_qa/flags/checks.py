@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 import polars as pl
-from tamil_text import comparison_key, has_broken_letters, has_loop, normalize
 
 from tamil_qa.flags import patterns
 from tamil_qa.flags.numbers import number_changed
+from tamil_text import comparison_key, has_broken_letters, has_loop, normalize
 
 # Human translations have about 1.19 Tamil characters for an English one, and seldom under 0.84.
 _USUAL_RATIO, _LOWEST_RATIO = 1.19, 0.84

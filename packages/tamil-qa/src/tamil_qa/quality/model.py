@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+
 from tamil_text import InputError
 from tamil_text.files import read_json, write_json
 

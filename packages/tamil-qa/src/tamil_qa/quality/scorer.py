@@ -5,15 +5,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import polars as pl
-from tamil_text import InputError, normalize
 
 from tamil_qa.quality.model import QualityModel
 from tamil_qa.quality.signals import KIWI_SIGNAL, TRANSLATOR_SIGNALS, text_signals, translator_signals
 from tamil_qa.similarity.scorer import Similarity
+from tamil_text import InputError, normalize
 
 if TYPE_CHECKING:
     from tamil_mt import Translator
-
     from tamil_qa.comet import Comet
 
 

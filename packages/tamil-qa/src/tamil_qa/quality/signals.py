@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
-from tamil_text import normalize
 
 from tamil_qa.flags.checks import flag_sentences
 from tamil_qa.quality.anchors import anchor_pairs
+from tamil_text import normalize
 
 if TYPE_CHECKING:
     from tamil_mt import Translator

@@ -1,10 +1,10 @@
 """Raters' corrections, applied by the English sentence so that they outlive any translation run."""
 
 import polars as pl
-from tamil_text import normalize
 
 from tamil_qa.checking import NAMES
 from tamil_qa.sides import stacked, with_stacked
+from tamil_text import normalize
 
 
 def standing_corrections(reviews: pl.DataFrame) -> pl.DataFrame:

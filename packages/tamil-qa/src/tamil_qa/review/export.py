@@ -7,12 +7,12 @@ from pathlib import Path
 
 import polars as pl
 import xlsxwriter
-from tamil_text import InputError
-from tamil_text.files import atomic_path, require_new_folder
 
 from tamil_qa.review.layout import INSTRUCTIONS, SHEET, columns, item_name
 from tamil_qa.settings import Review
 from tamil_qa.sides import sides_of
+from tamil_text import InputError
+from tamil_text.files import atomic_path, require_new_folder
 
 _CHECK = {
     "validate": "decimal",

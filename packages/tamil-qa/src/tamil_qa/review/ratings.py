@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 import polars as pl
-from tamil_compute.measurement import Measurement, mean_of
 
+from tamil_compute.measurement import Measurement, mean_of
 from tamil_qa.review.layout import SCORES, item_name
 from tamil_qa.sides import sides_of
 

@@ -5,12 +5,12 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import polars as pl
+
+from tamil_qa.review.layout import SCORES, columns, item_name
 from tamil_text import InputError, has_broken_letters, normalize
 from tamil_text.files import atomic_path, fingerprint
 from tamil_text.script import count_tamil
 from tamil_text.tables import Table, read_table
-
-from tamil_qa.review.layout import SCORES, columns, item_name
 
 FORMAT_VERSION = 1
 _TEXTS = [f"{name}{side}" for side in (1, 2) for name in ("sentence", "tamil", "corrected")]

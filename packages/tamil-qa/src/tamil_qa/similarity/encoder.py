@@ -7,6 +7,7 @@ import numpy as np
 import safetensors.torch
 import torch
 import transformers
+
 from tamil_compute.batching import in_threads, token_batches
 from tamil_compute.device import fast_dtype
 from tamil_compute.hub import ModelFiles

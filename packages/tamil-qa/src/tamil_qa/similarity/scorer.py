@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+
 from tamil_compute.cache import compute_once
 from tamil_compute.device import pick_device
 from tamil_compute.hub import ModelFiles, fetch_model
-from tamil_text import normalize
-
 from tamil_qa.settings import LABSE
 from tamil_qa.similarity.encoder import Encoded, SentenceEncoder, precision_for
+from tamil_text import normalize
 
 _MEASURES = ["cosine", "source_covered", "source_least_covered", "target_covered", "target_least_covered"]
 _PAIRS_AT_ONCE = 256

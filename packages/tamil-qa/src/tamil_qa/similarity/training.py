@@ -6,15 +6,15 @@ from pathlib import Path
 
 import torch
 import transformers
+from torch.nn.functional import cross_entropy, normalize
+
 from tamil_compute.batching import shuffled_batches
 from tamil_compute.device import pick_device
 from tamil_compute.loading import padded_inputs, save_model
 from tamil_compute.training import History, train
+from tamil_qa.settings import ScorerTraining
 from tamil_text import InputError
 from tamil_text.files import atomic_path, content_digest, require_new_folder, write_json
-from torch.nn.functional import cross_entropy, normalize
-
-from tamil_qa.settings import ScorerTraining
 
 _MAX_TOKENS = 128
 _SHARPNESS = 20

@@ -55,8 +55,7 @@ class Table:
     def column(self, name: str) -> str:
         found = self.find(name)
         if found is None:
-            wanted = " or ".join(map(repr, self.aliases.get(name, [name])))
-            raise InputError(f"{self.path}: no column {wanted}; it has {', '.join(self.frame.columns[:20])}")
+            raise InputError(f"{self.path}: no column {name!r}; it has {', '.join(self.frame.columns[:20])}")
         return found
 
     def texts(self, name: str) -> list[str]:

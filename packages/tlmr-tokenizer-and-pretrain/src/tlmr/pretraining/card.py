@@ -1,7 +1,6 @@
 """The model card that is saved with a checkpoint."""
 
 from tamil_compute.training import History
-
 from tlmr.pretraining.settings import Pretraining
 
 

@@ -9,7 +9,6 @@ from pathlib import Path
 from tamil_compute.cache import cache_folder
 from tamil_text.files import content_digest, fingerprint
 from tamil_text.streams import source_digest, stream_lines
-
 from tlmr.corpus.cleaning import clean_corpus
 from tlmr.pretraining.shards import write_shards
 from tlmr.tokenizer.training import train_tokenizer

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 import transformers
+
 from tamil_compute.device import pick_device
 from tamil_compute.loading import save_model
 from tamil_compute.training import History, train
 from tamil_text import InputError
 from tamil_text.files import atomic_path, content_digest, require_new_folder, write_json
-
 from tlmr.pretraining.card import model_card
 from tlmr.pretraining.forward import MaskedLoss
 from tlmr.pretraining.masking import mask_tokens

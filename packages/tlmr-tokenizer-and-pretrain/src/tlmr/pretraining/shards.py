@@ -4,11 +4,11 @@ import shutil
 from pathlib import Path
 
 import numpy as np
+
 from tamil_compute.progress import progress
 from tamil_text import InputError
 from tamil_text.files import atomic_path, read_json, require_new_folder, write_json
 from tamil_text.streams import in_blocks, source_files, stream_lines
-
 from tlmr.tokenizer.loading import open_tokenizer
 from tlmr.tokenizer.training import SPECIAL_TOKENS
 

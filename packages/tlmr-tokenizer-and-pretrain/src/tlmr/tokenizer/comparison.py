@@ -9,11 +9,11 @@ from itertools import pairwise
 from pathlib import Path
 
 import regex
+from tokenizers import Encoding, Tokenizer
+
 from tamil_text import InputError, normalize
 from tamil_text.script import count_tamil
 from tamil_text.streams import in_blocks, stream_lines
-from tokenizers import Encoding, Tokenizer
-
 from tlmr.tokenizer.loading import open_tokenizer
 
 Morphemes = Sequence[str]  # one word, in its parts

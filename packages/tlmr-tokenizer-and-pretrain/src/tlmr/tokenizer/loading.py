@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from tamil_text import InputError
 from tokenizers import Tokenizer
+
+from tamil_text import InputError
 
 
 def open_tokenizer(name: str | Path) -> Tokenizer:

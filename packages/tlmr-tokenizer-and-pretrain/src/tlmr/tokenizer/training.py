@@ -7,9 +7,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from tamil_text.files import atomic_path, require_new_folder, write_json
-from tamil_text.normalization import INVISIBLE
-from tamil_text.streams import source_files
 from tokenizers import (
     AddedToken,
     Regex,
@@ -22,6 +19,9 @@ from tokenizers import (
     trainers,
 )
 
+from tamil_text.files import atomic_path, require_new_folder, write_json
+from tamil_text.normalization import INVISIBLE
+from tamil_text.streams import source_files
 from tlmr.settings import TokenizerSettings
 from tlmr.tokenizer.word_weights import weigh_words
 
