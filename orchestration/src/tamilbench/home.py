@@ -9,7 +9,7 @@ from tamil_text.files import atomic_path
 
 DEFAULT_HOME = Path("tamilbench-home")
 
-_DAGSTER_SETTINGS = "telemetry: {enabled: false}\n"
+_DAGSTER_SETTINGS = "telemetry: {enabled: false}\nnux: {enabled: false}\n"
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,14 @@ from tamilbench.home import Home
 from tamilbench.profiles.loading import load_profile
 from tamilbench.profiles.settings import Profile
 
+# Capturing starts processes for every step, and takes the terminal away from the progress bars.
+_NO_LOG_CAPTURE = {
+    "compute_logs": {
+        "module": "dagster._core.storage.noop_compute_log_manager",
+        "class": "NoOpComputeLogManager",
+    }
+}
+
 
 def materialize(
     home: Home, profile: str = "quick", pairs: Path | None = None, select: Sequence[str] = ()
@@ -21,7 +29,7 @@ def materialize(
     defs = define(
         Bench(home_folder=str(home.folder.resolve()), profile_name=profile, pairs_file=str(pairs or ""))
     )
-    with dg.DagsterInstance.from_config(str(home.prepare_dagster())) as instance:
+    with dg.DagsterInstance.local_temp(str(home.prepare_dagster()), overrides=_NO_LOG_CAPTURE) as instance:
         try:
             result = defs.resolve_implicit_global_asset_job_def().execute_in_process(
                 instance=instance,

@@ -73,7 +73,7 @@ def evaluation_subset(run: Step, tamil_benchmark: Artifact) -> Facts:
     return {"for raters": int(pairs["in_human"].sum())}
 
 
-@step("review", ["tamil-qa"], lambda profile: profile.review)
+@step("quality", ["tamil-qa"], lambda profile: profile.review)
 def review_workbooks(run: Step, evaluation_subset: Artifact) -> Facts:
     """A blind, shuffled workbook for each rater."""
     pairs = evaluation_subset.rows().filter("in_human")
@@ -81,7 +81,7 @@ def review_workbooks(run: Step, evaluation_subset: Artifact) -> Facts:
 
 
 @step(
-    "tamil",
+    "release",
     ["tamil-qa"],
     lambda profile: (profile.thresholds, profile.repair, profile.licences, profile.note),
 )

@@ -23,7 +23,7 @@ def _corpus(slot: CorpusSlot, description: str) -> dg.AssetsDefinition:
         return settings(profile), [source_digest(source) for source in settings(profile).sources]
 
     load.__doc__ = description
-    return step("english", ["paraphrase-models"], uses, name=f"{slot}_corpus")(load)
+    return step("inputs", ["paraphrase-models"], uses, name=f"{slot}_corpus")(load)
 
 
 qqp_corpus = _corpus("qqp", "Quora Question Pairs; in `quick`, model-written questions.")
@@ -32,7 +32,7 @@ mrpc_corpus = _corpus("mrpc", "The Microsoft Research Paraphrase Corpus; in `qui
 own_corpus = _corpus("own", "Your own pairs, from `--pairs` or `corpora.own`.")
 
 
-@step("english", ["paraphrase-models"])
+@step("inputs", ["paraphrase-models"])
 def english_pairs(
     run: Step, qqp_corpus: Artifact, paws_corpus: Artifact, mrpc_corpus: Artifact, own_corpus: Artifact
 ) -> None:
@@ -43,7 +43,7 @@ def english_pairs(
     run.write_rows(paraphrase_models.mark_leaks(pairs))
 
 
-@step("models", [], lambda profile: [source_digest(path) for path in profile.parallel_text])
+@step("inputs", [], lambda profile: [source_digest(path) for path in profile.parallel_text])
 def parallel_text(run: Step) -> None:
     """English-Tamil sentences for a translator or scorer that is trained here."""
     if not run.profile.parallel_text:

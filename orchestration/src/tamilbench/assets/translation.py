@@ -61,7 +61,7 @@ def repaired_pairs(
 
 
 @step(
-    "review", ["tamil-qa"], reads_home=lambda home, _: home.reviews.exists() and content_digest(home.reviews)
+    "inputs", ["tamil-qa"], reads_home=lambda home, _: home.reviews.exists() and content_digest(home.reviews)
 )
 def human_reviews(run: Step) -> None:
     """Ratings and corrections from `tamil-qa review import --into HOME/reviews`."""

@@ -15,7 +15,7 @@ def summarize_ratings(reviews: pl.DataFrame, *versions: pl.DataFrame) -> list[Me
     n_all = reviews.height
     if versions:
         reviews = reviews.filter(pl.col("item").is_in({item for rows in versions for item in _items(rows)}))
-    note = "no ratings yet" if not n_all else "no ratings of these translations"
+    note = "no ratings of these translations" if n_all and reviews.is_empty() else "no ratings yet"
     figures = []
     for column in SCORES:
         latest = reviews.drop_nulls(column).unique(["rater", "item"], keep="last", maintain_order=True)
