@@ -13,6 +13,7 @@ import transformers
 import typer
 
 import paraphrase_models as models
+from paraphrase_models.corpora import load_for_training
 from paraphrase_models.sources import read_labelled
 from tamil_compute.loading import save_model
 from timing import empty_cache, show
@@ -21,9 +22,7 @@ RATES = (1e-4, 4e-4)
 
 
 def main(encoder: Path, training: Path, test: Path, seeds: int = 3) -> None:
-    pairs = models.mark_leaks(
-        models.load_corpus(models.CorpusSettings(name="", pool=[str(training)], sizes={"test": 0}))
-    )
+    pairs = load_for_training(training)
     examples, validation = models.examples(pairs, "train"), models.examples(pairs, "validation")
     held_out = read_labelled(test)
     rows = []

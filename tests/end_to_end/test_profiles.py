@@ -33,6 +33,11 @@ def test_a_users_file_extends_a_profile_with_paths_beside_it(tmp_path):
     )
 
 
+def test_a_real_encoder_does_not_inherit_the_toy_learning_rate(tmp_path):
+    (tmp_path / "mine.toml").write_text('leaderboard.encoders = ["google/muril-base-cased"]')
+    assert load_profile(tmp_path / "mine.toml").leaderboard.training.learning_rate == 2e-5
+
+
 @pytest.mark.parametrize(
     "text, message",
     [

@@ -84,6 +84,14 @@ def test_a_threshold_drops_rows_with_a_reason_and_scores_nothing_again(home):
     )
 
 
+def test_when_every_pair_is_dropped_the_tables_say_so(home):
+    redone(home, "thresholds.max_words = 1")
+    assert read_view(home.warehouse, "table_2")[-1]["retained"] == 0
+    assert all(
+        read_view(home.warehouse, table)[0]["note"].startswith("not run") for table in ("table_3", "table_6")
+    )
+
+
 def test_a_correction_flows_in_and_a_pinned_leaderboard_stays(commands, quick_home, home):
     commands.json("tamilbench", "release", "v1", "--home", home.folder)
     assert "already exists" in commands.error("tamilbench", "release", "v1", "--home", home.folder)

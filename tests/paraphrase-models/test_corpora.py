@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from paraphrase_models import CorpusSettings, load_corpus, mark_leaks
+from paraphrase_models.corpora import load_for_training
 from paraphrase_models.splits import cut_splits
 from tamil_text import InputError
 
@@ -16,7 +17,9 @@ def test_mrpc_as_published_with_a_training_pair_that_repeats_a_test_pair(tmp_pat
     )
     (tmp_path / "test.txt").write_text(MRPC_HEADER + "0\t4\t3\tA a .\tb b\n", "utf-8")
     files = {"train": str(tmp_path / "train.tsv"), "test": str(tmp_path / "test.txt")}
-    assert mark_leaks(load_corpus(CorpusSettings(name="mrpc", files=files, pretokenized=True))).rows() == [
+    assert mark_leaks(
+        load_corpus(CorpusSettings(name="mrpc", files=files, sizes={"validation": 0}, pretokenized=True))
+    ).rows() == [
         ("mrpc", "1-2", "train", "\"It isn't over.", "It goes on.", 1, None),
         ("mrpc", "3-4", "train", "B b.", "A a.", 0, "repeats_test_pair"),
         ("mrpc", "4-3", "test", "A a.", "b b", 0, None),
@@ -49,15 +52,26 @@ def test_a_hub_set_goes_through_datasets_and_gets_the_sizes_asked_for(tmp_path):
         load_corpus(CorpusSettings(name="qqp", pool=[f"hub:{tmp_path}::test"]))
 
 
-@given(st.lists(st.tuples(st.integers(0, 80), st.integers(0, 80)), max_size=50), st.integers(0, 9))
-def test_cut_splits_share_no_sentence(numbers, seed):
-    splits = cut_splits(
-        [(f"Q {a}?", f"q {b}") for a, b in numbers], {"train": 30, "validation": 5, "test": 5}, seed
-    )
+@given(st.lists(st.integers(1, 12), min_size=40, max_size=60), st.integers(0, 9))
+def test_cut_splits_share_no_sentence(candidates, seed):
+    pairs = [
+        (f"Q {n}?" if c % 2 else f"q {n}", f"a {n} x {c}")
+        for n, count in enumerate(candidates)
+        for c in range(count)
+    ]
+    splits = cut_splits(pairs, {"train": 1000, "validation": 24, "test": 24}, seed)
     split_of = {}
-    for pair, split in zip(numbers, splits, strict=True):
-        assert split is None or all(split_of.setdefault(sentence, split) == split for sentence in pair)
-    assert splits.count("test") <= 5 and splits.count("train") <= 30
+    for (_, answer), split in zip(pairs, splits, strict=True):
+        assert split_of.setdefault(answer.split()[1], split) == split
+    assert 12 <= splits.count("test") <= 24
+
+
+def test_a_file_with_only_train_and_test_gets_validation_and_loses_its_leak(tmp_path):
+    rows = "".join(f"a{n},b{n},1,train\n" for n in range(30))
+    (tmp_path / "own.csv").write_text(f"s1,s2,label,split\n{rows}b0,a0,1,test\n")
+    pairs = load_for_training(tmp_path / "own.csv")
+    assert dict(pairs["split"].value_counts().rows()) == {"train": 27, "validation": 3, "test": 1}
+    assert pairs.drop_nulls("dropped").select("sentence1", "dropped").rows() == [("a0", "repeats_test_pair")]
 
 
 def test_pairs_that_are_all_linked_still_fill_every_split(tmp_path):

@@ -45,7 +45,7 @@ def test_results_are_saved_as_they_come(empty_cache):
     assert asked == [list("abc"), list("bc")]
 
 
-def run_training(stop_at=None, validation_losses=None):
+def run_training(stop_at=None, validation_losses=None, **options):
     torch.manual_seed(0)
     model = torch.nn.Sequential(torch.nn.Linear(3, 8), torch.nn.Dropout(0.3), torch.nn.Linear(8, 1))
     inputs, seen, weights = torch.randn(20, 3), [], []
@@ -72,6 +72,7 @@ def run_training(stop_at=None, validation_losses=None):
         batches=lambda epoch: shuffled_batches([1] * 20, 4, str(epoch)),
         loss=loss,
         validate=validate,
+        **options,
     )
     return history, model[0].weight, len(seen), weights
 
@@ -85,6 +86,16 @@ def test_a_resumed_run_equals_an_unbroken_one(empty_cache, monkeypatch, stop_at)
     resumed_history, resumed_weight, n_resumed, _ = run_training()
     assert resumed_history == history and torch.equal(resumed_weight, weight)
     assert n_resumed == n_steps - stop_at + 1
+
+
+def test_the_checkpoint_outlives_a_failed_save(empty_cache, monkeypatch):
+    def full_disk(history):
+        raise OSError
+
+    monkeypatch.setattr(training, "CHECKPOINT_SECONDS", 0)
+    with pytest.raises(OSError):
+        run_training(save=full_disk)
+    assert run_training()[2] == 0
 
 
 def test_a_truncated_checkpoint_starts_again(empty_cache, monkeypatch):

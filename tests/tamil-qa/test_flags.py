@@ -16,6 +16,10 @@ LONG = "The farmers sold their harvest in the market, and then they went home by
     [
         ("He paid 250 rupees.", "அவர் 520 ரூபாய் கொடுத்தார்.", "number_changed"),
         ("He paid 250 rupees.", "அவர் ரூபாய் கொடுத்தார்.", "number_changed"),
+        ("The party won 20 seats.", "கட்சி 200 இடங்களை வென்றது.", "number_changed"),
+        ("It cost 5 million.", "அதன் விலை 5 பில்லியன்.", "number_changed"),
+        ("It rose 1.5 percent.", "அது 5.1 சதவீதம் உயர்ந்தது.", "number_changed"),
+        ("He had 2 sons.", "அவருக்கு மகன்கள் இருந்தனர்.", "number_changed"),
         ("He paid the fee.", "அவர் 40 கட்டணம் கொடுத்தார்.", "number_changed"),
         ("He paid 250 rupees.", "He paid 250 rupees.", "untranslated"),
         ("She went to the old market.", "அவள் to the old சந்தைக்குச் சென்றாள்.", "untranslated"),
@@ -41,6 +45,7 @@ def test_each_fault_gets_its_own_flag(english, tamil, flag):
         ("He has 3 sons and 1,500 cows.", "அவருக்கு மூன்று மகன்களும் ௧௫௦௦ பசுக்களும் உள்ளன."),
         ("It cost 2.5 million.", "அதன் விலை 25 லட்சம்."),
         ("Two men came at 10:30.", "2 பேர் 10.30 மணிக்கு வந்தனர்."),
+        ("On 12/05/2020, 5 to 10 million came.", "12.05.2020 அன்று 5 மில்லியன் முதல் 1 கோடி பேர் வந்தனர்."),
         ("I use Google Maps.", "நான் Google Maps பயன்படுத்துகிறேன்."),
         ("What does 愛 mean?", "愛 என்றால் என்ன?"),
         ("He walked slowly.", "அவன் மெல்ல மெல்ல நடந்தான்."),
@@ -85,3 +90,15 @@ def test_every_dropped_row_has_its_reason_and_a_raters_version_stays():
     ]
     papers = apply_thresholds(flag_rows(rows), Thresholds(max_words=5, drop_flags=[]))
     assert papers["dropped"].to_list() == [None, "empty", "loop", "too_long", None, None, None]
+
+
+def test_a_sentence_that_the_translator_lost_drops_its_row():
+    rows = pl.DataFrame(
+        {
+            "sentence1": ["He came home. Yes."],
+            "tamil1": "அவர் வீட்டுக்கு வந்தார்.",
+            "problems1": [["empty"]],
+            "quality1": 1,
+        }
+    )
+    assert apply_thresholds(flag_rows(rows), Thresholds())["dropped"].to_list() == ["empty"]

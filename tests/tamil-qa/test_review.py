@@ -117,6 +117,22 @@ def test_a_correction_outlives_new_translations_and_other_raters(invoke, workboo
     assert final.select("b", "b_ta_reviewed", "b_ta_corrected_by").rows() == [(shared, "திருத்தம்", "one")]
 
 
+def test_a_rater_can_go_back_to_an_earlier_score(workbooks, tmp_path):
+    for score in (80, 20, 80):
+        edit(workbooks[0], lambda row, score=score: {"Fluency 1": score})
+        import_workbooks(workbooks[:1], tmp_path / "reviews")
+        assert summarize_ratings(read_reviews(tmp_path / "reviews"))[0].value == score
+
+
+@pytest.mark.parametrize(
+    "last_row, message", [("c,இ,d,,1,test", "lacks a label or a"), ("b,ஆ,a,அ,1,test", "repeats a pair")]
+)
+def test_a_faulty_file_is_not_released(invoke, tmp_path, last_row, message):
+    (tmp_path / "in.csv").write_text(f"a,a_ta,b,b_ta,label,split\na,அ,b,ஆ,1,train\n{last_row}", "utf-8")
+    with pytest.raises(InputError, match=message):
+        invoke(app, "release", tmp_path / "in.csv", *COLUMNS, "-o", tmp_path / "v1")
+
+
 def test_ratings_of_other_translations_do_not_count(workbooks, tmp_path):
     edit(workbooks[0], lambda row: {"Fluency 1": 50})
     import_workbooks(workbooks[:1], tmp_path / "reviews")

@@ -64,7 +64,9 @@ def test_refitting_on_own_ratings_then_scoring_a_file(invoke, trained, parallel,
         (en, ta if n % 2 else parallel[n + 1][1], 90 if n % 2 else 10)
         for n, (en, ta) in enumerate(parallel[:120])
     ]
-    frame = pl.DataFrame(rows, schema=["English", "Tamil", "score"], orient="row")
+    frame = pl.DataFrame(rows, schema=["English", "Tamil", "score"], orient="row").with_columns(
+        split=pl.lit("devtest")
+    )
     write_table(frame[:80], tmp_path / "rated.csv")
     write_table(frame[80:], tmp_path / "new.csv")
     scorer, translator = ["--scorer", trained("sentence_scorer")], ["--translator", trained("translator")]
@@ -73,7 +75,7 @@ def test_refitting_on_own_ratings_then_scoring_a_file(invoke, trained, parallel,
     scoring = ["score", tmp_path / "new.csv", *scorer, "--weights", weights, "-o", tmp_path / "out.csv"]
     invoke(app, *scoring, *translator)
     scored = read_table(tmp_path / "out.csv", ["quality"])
-    assert scored.frame.columns == ["English", "Tamil", "score", "quality", "flags"]
+    assert scored.frame.columns == ["English", "Tamil", "score", "split", "quality", "flags"]
     assert min(scored.numbers("quality")[1::2]) > max(scored.numbers("quality")[::2])
     with pytest.raises(InputError, match="fitted with a translator"):
         invoke(app, *scoring)
@@ -132,6 +134,12 @@ def test_repair_keeps_the_best_candidate_without_new_flags_and_leaves_the_rest()
         ("அவர் வந்தார்.", ()),
     ]
     assert "He came." not in offers.asked
+
+
+def test_repair_also_mends_what_only_the_translator_saw():
+    rows = pl.DataFrame({"sentence1": ["He came."], "tamil1": "அவர் வந்", "problems1": [["cut"]]})
+    done = repair_rows(rows, Offers("அவர் வந்தார்."), ByLength())
+    assert done.select("tamil1", "repaired", "problems1").rows() == [("அவர் வந்தார்.", ["cut"], [])]
 
 
 def test_repair_parts_a_collapsed_pair():

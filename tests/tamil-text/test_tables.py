@@ -114,6 +114,11 @@ def test_faults_are_named(tmp_path, name, content, message):
         read(tmp_path, content, name)
 
 
+def test_nested_json_of_mixed_kinds_is_kept_as_json(tmp_path):
+    table = read(tmp_path, '{"en": "a", "x": [1, "b", {"c": 1}], "y": [1]}', "a.jsonl", ["en"])
+    assert table.frame.rows() == [("a", '[1, "b", {"c": 1}]', [1])]
+
+
 def test_labels_in_every_spelling(tmp_path):
     table = read(tmp_path, "en,label\na,1\nb,0.0\nc,TRUE\nd,No\ne,\n", columns=["en"])
     assert table.labels("label") == [1, 0, 1, 0, None]

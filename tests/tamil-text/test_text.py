@@ -31,7 +31,9 @@ def test_keys_ignore_case_and_punctuation_but_not_vowel_signs_or_meaningful_sign
     assert comparison_key("Is it true ?") == comparison_key("is it TRUE")
     assert comparison_key("படம்") != comparison_key("பாடம்")
     assert comparison_key("Learn C++") != comparison_key("Learn C#")
-    assert comparison_key("It costs 1.5") != comparison_key("It costs 15")
+    for first, second in [("1.5", "15"), ("at -5", "at 5"), ("x < y", "x > y"), ("1/2", "12")]:
+        assert comparison_key(first) != comparison_key(second)
+    assert comparison_key("COVID-19 and/or flu") == comparison_key("covid 19 and or flu")
 
 
 def test_tamil_share_counts_signs_as_letters():
@@ -70,6 +72,7 @@ def test_repetition_that_the_source_has_is_no_loop():
     "sentences",
     [
         ["Mr. Rao of the U.S. Navy paid Rs. 4.5 on Jan. 3.", "Why?", "i do not know."],
+        ["The answer was no.", "He felt ill.", "I am in the U.S.", "How do I see No. 5?"],
         ["J. K. Rowling wrote it.", '"Really?" he asked.'],
         ["திரு. மு. கருணாநிதி பேசினார்.", "டாக்டர் எம்.ஜி.ஆர். வந்தாரா?", "ஆம்."],
     ],
@@ -98,3 +101,7 @@ def test_splitting_loses_only_spaces(text):
 def test_detokenizing(tokenized, plain):
     assert detokenize_english(tokenized) == plain
     assert detokenize_english(plain) == plain
+
+
+def test_a_missing_space_still_ends_a_sentence():
+    assert split_sentences("What is love?How is node.Js run?") == ["What is love?", "How is node.Js run?"]

@@ -17,7 +17,7 @@ SELECT
 FROM current_measurements WHERE table_name IN ('table_1', 'table_2') GROUP BY ALL;
 
 CREATE OR REPLACE VIEW table_1 AS
-SELECT dataset, original AS read, retained AS size, train, validation, test
+SELECT dataset, original AS taken, retained AS size, train, validation, test
 FROM corpus_sizes WHERE table_name = 'table_1' ORDER BY dataset = 'all', dataset;
 
 CREATE OR REPLACE VIEW table_2 AS

@@ -125,13 +125,15 @@ def release(
     pairs: PairsOption = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Freeze the benchmark of the profile's last run under a name. A release is never overwritten."""
+    """Bring the profile's benchmark up to date, and freeze it under a name. It is never overwritten."""
     from tamil_text import InputError
     from tamilbench.artifacts import RELEASE, current
     from tamilbench.profiles.loading import load_profile
+    from tamilbench.running import materialize
 
     folder = Home(home).release(name)
     require_new_folder(folder)
+    materialize(Home(home), profile, pairs, ["release_candidate"])
     candidate = current(Home(home), load_profile(profile, pairs).name, "release_candidate")
     if candidate.not_run:
         raise InputError(f"there is nothing to release: {candidate.not_run}")

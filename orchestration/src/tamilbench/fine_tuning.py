@@ -8,8 +8,9 @@ import polars as pl
 import paraphrase_models
 from paraphrase_models.settings import SPLITS
 from tamil_compute.hub import ModelFiles
-from tamil_text.files import fingerprint, write_json
-from tamilbench.artifacts import FIGURES, MODEL, ROWS, Artifact, Facts, NotRun
+from tamil_compute.measurement import Measurement
+from tamil_text.files import fingerprint
+from tamilbench.artifacts import MODEL, Artifact, Facts, NotRun
 from tamilbench.steps import Step
 
 FINE_TUNED = "fine_tuned"
@@ -21,29 +22,23 @@ def fine_tune_and_test(
     pairs: pl.DataFrame,
     columns: tuple[str, str],
     settings: paraphrase_models.FineTuning,
-) -> Artifact:
-    """The model, its probability for each test pair, and its figures."""
+) -> tuple[Artifact, list[Measurement]]:
+    """The trained model, and its figures on the test split."""
     train, validation, test = (pairs.filter(split=split) for split in SPLITS)
     if train["label"].n_unique() < 2 or validation.is_empty() or test.is_empty():
         raise NotRun("too few pairs are left for training, validation and test")
-    examples = [part.select(*columns, "label").rows() for part in (train, validation, test)]
+    learned, held_out = (part.select(*columns, "label").rows() for part in (train, validation))
 
     def build(output: Path) -> Facts:
-        history = paraphrase_models.fine_tune(encoder, examples[0], examples[1], output / MODEL, settings)
-        probabilities = paraphrase_models.PairClassifier(output / MODEL).probabilities(
-            test.select(columns).rows()
-        )
-        test.select("source", "id", "label", probability=pl.Series(probabilities)).write_parquet(
-            output / ROWS
-        )
-        figures = paraphrase_models.classification_metrics(
-            list(test["label"]), probabilities, list(test["source"])
-        )
-        write_json(
-            output / FIGURES,
-            [replace(f, model=encoder.name, model_revision=encoder.revision) for f in figures],
-        )
-        return {"history": history}
+        return {"history": paraphrase_models.fine_tune(encoder, learned, held_out, output / MODEL, settings)}
 
-    data = fingerprint(examples, test.select("source", "id").rows())
-    return run.part(FINE_TUNED, (encoder.name, encoder.revision, settings, data), build)
+    trained = run.part(FINE_TUNED, (encoder.revision, settings, fingerprint(learned, held_out)), build)
+    probabilities = paraphrase_models.PairClassifier(trained.path(MODEL)).probabilities(
+        test.select(columns).rows()
+    )
+    figures = paraphrase_models.classification_metrics(
+        list(test["label"]), probabilities, list(test["source"])
+    )
+    return trained, [
+        replace(figure, model=encoder.name, model_revision=encoder.revision) for figure in figures
+    ]

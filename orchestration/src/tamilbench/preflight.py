@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from tamil_compute.hub import require_model
+from tamil_mt.settings import require_architecture
 from tamil_mt.supplied import is_supplied, open_translator
 from tamil_text import InputError
 from tamil_text.streams import source_files
@@ -38,7 +39,12 @@ def _needs(profile: Profile, home: Home) -> Iterator[Need]:
             require_model(name)
 
     def translator(name: str) -> None:
-        (open_translator if is_supplied(name) else model)(name)
+        if is_supplied(name):
+            open_translator(name)
+        elif name == TRAINED:
+            model(name)
+        else:
+            require_architecture(name, require_model(name))
 
     def scorer(name: str) -> None:
         model(name)

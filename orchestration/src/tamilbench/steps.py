@@ -22,6 +22,7 @@ from tamilbench.profiles.settings import Profile
 
 Body = Callable[..., Facts | None]
 
+_EVERY_STEP = ("tamilbench", "tamil-text", "tamil-compute")
 _UNUSED = Artifact(Path(), digest="", facts={}, not_run="this profile does not use it")
 
 
@@ -57,7 +58,7 @@ def step(
 
     The assets of the group "tables" are loaded into the warehouse.
     """
-    code_version = ", ".join(f"{package} {version(package)}" for package in ("tamil-text", *packages))
+    code_version = ", ".join(f"{package} {version(package)}" for package in (*_EVERY_STEP, *packages))
 
     def as_asset(body: Body) -> dg.AssetsDefinition:
         key = name or body.__name__

@@ -66,9 +66,9 @@ def tamil_benchmark(run: Step, checked_pairs: Artifact, english_pairs: Artifact)
 @step("quality", ["tamil-qa"], lambda profile: profile.subsets)
 def evaluation_subset(run: Step, tamil_benchmark: Artifact) -> Facts:
     """The seeded pairs for automatic evaluation; `in_human` marks those for raters."""
-    pairs = choose_subsets(tamil_benchmark.kept(), run.profile.subsets).filter("in_automatic")
-    if pairs.is_empty():
+    if tamil_benchmark.kept().is_empty():
         raise NotRun("every pair was dropped")
+    pairs = choose_subsets(tamil_benchmark.kept(), run.profile.subsets).filter("in_automatic")
     run.write_rows(pairs)
     return {"for raters": int(pairs["in_human"].sum())}
 

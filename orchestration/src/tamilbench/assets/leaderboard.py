@@ -50,11 +50,12 @@ def fine_tuned_encoders(run: Step, leaderboard_pairs: Artifact, tlmr_model: Arti
     train, test = pairs.filter(split="train"), pairs.filter(split="test")
     always = [fmean(train["label"])] * test.height
     baseline = paraphrase_models.classification_metrics(list(test["label"]), always, list(test["source"]))
-    figures = [figure for one in trained.values() for figure in one.figures()]
+    figures = [figure for _, own in trained.values() for figure in own]
     run.write_figures(figures + [replace(figure, model="majority class") for figure in baseline])
     return {
         "models": {
-            name: one.path(MODEL).relative_to(run.home.folder).as_posix() for name, one in trained.items()
+            name: one.path(MODEL).relative_to(run.home.folder).as_posix()
+            for name, (one, _) in trained.items()
         }
     }
 

@@ -23,10 +23,10 @@ def english_classifier(run: Step, english_pairs: Artifact, tlmr_model: Artifact)
     if not section.model:
         raise NotRun("`classifier.model` is not set")
     (encoder,) = models.open_encoders([section.model], tlmr_model)
-    trained = fine_tune_and_test(
+    trained, figures = fine_tune_and_test(
         run, encoder, english_pairs.kept(), ("sentence1", "sentence2"), section.training
     )
-    run.write_figures(trained.figures())
+    run.write_figures(figures)
     return {"model": encoder.name, "revision": encoder.revision, "part": trained.folder.name}
 
 

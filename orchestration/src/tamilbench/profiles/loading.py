@@ -83,7 +83,14 @@ def _read(path: Path, extended_by: tuple[Path, ...]) -> Tree:
     base = tree.pop("extends", None if path in BUILT_IN.values() else "quick")
     _check_names(tree, Profile, path, "")
     tree = _map_paths(tree, lambda text: _beside(path.parent, text))
-    return _merged(_read(_locate(str(base), path.parent), (*extended_by, path)), tree) if base else tree
+    if not base:
+        return tree
+    inherited = _read(_locate(str(base), path.parent), (*extended_by, path))
+    if base == "quick":  # its learning rates suit toy models, and would wreck a real one
+        for section, setting in [("leaderboard", "encoders"), ("classifier", "model")]:
+            if setting in tree.get(section, {}):
+                del inherited[section]["training"]
+    return _merged(inherited, tree)
 
 
 def _check_names(value: Any, kind: Any, path: Path, prefix: str) -> None:

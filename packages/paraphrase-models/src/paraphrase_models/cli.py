@@ -29,9 +29,10 @@ def train(
     as_json: JsonFlag = False,
 ) -> None:
     """Fine-tune an encoder. A tenth of the pairs is held out, unless a `split` column says otherwise."""
+    from paraphrase_models.corpora import load_for_training
+
     settings = models.FineTuning(epochs=epochs, learning_rate=learning_rate, batch_size=batch_size, seed=seed)
-    corpus = models.CorpusSettings(name=file.stem, pool=[str(file)], sizes={"test": 0}, seed=seed)
-    pairs = models.mark_leaks(models.load_corpus(corpus))
+    pairs = load_for_training(file, seed)
     history = models.fine_tune(
         model, models.examples(pairs, "train"), models.examples(pairs, "validation"), output, settings
     )

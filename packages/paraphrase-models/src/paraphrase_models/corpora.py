@@ -1,12 +1,13 @@
 """QQP, PAWS, MRPC or a user's own pairs, in one schema."""
 
 import random
+from pathlib import Path
 
 import polars as pl
 
 from paraphrase_models.settings import SPLITS, CorpusSettings, Split
 from paraphrase_models.sources import read_pairs
-from paraphrase_models.splits import cut_splits
+from paraphrase_models.splits import cut_splits, mark_leaks
 from tamil_text import InputError, detokenize_english, normalize
 
 SCHEMA = pl.Schema(
@@ -34,6 +35,8 @@ def load_corpus(settings: CorpusSettings) -> pl.DataFrame:
         raise InputError(f"{', '.join(settings.sources)}: no row has two sentences and a label")
     chosen = _assign_splits(usable, settings)
     chosen = pl.concat(_sample(chosen.filter(split=split), split, settings) for split in SPLITS)
+    if settings.sizes.get("train") and "train" not in chosen["split"]:
+        raise InputError(f"corpus {settings.name} has no training pairs; give it `files.train` or a `pool`")
     pairs = pl.concat([chosen, pairs.filter(pl.col("dropped").is_not_null())]).sort("index")
     repeat = pl.int_range(pl.len()).over("split", "id")
     distinct_id = pl.when(repeat == 0).then("id").otherwise(pl.format("{}~{}", "id", repeat + 1))
@@ -57,6 +60,8 @@ def _cleaned(pairs: pl.DataFrame, settings: CorpusSettings) -> pl.DataFrame:
 def _assign_splits(pairs: pl.DataFrame, settings: CorpusSettings) -> pl.DataFrame:
     pool, given = pairs.filter(pl.col("split").is_null()), pairs.filter(pl.col("split").is_not_null())
     published = set(given["split"])
+    if pool.is_empty() and not published >= set(SPLITS[1:]):  # the missing split is cut from training
+        pool, given = given.filter(split="train"), given.filter(pl.col("split") != "train")
     sizes: dict[Split, int] = {
         split: settings.sizes.get(split, max(1, pool.height // 10))
         for split in SPLITS[1:]
@@ -64,13 +69,6 @@ def _assign_splits(pairs: pl.DataFrame, settings: CorpusSettings) -> pl.DataFram
     }
     sizes["train"] = settings.sizes.get("train", pool.height)
     splits = cut_splits(pool.select("sentence1", "sentence2").rows(), sizes, settings.seed)
-    if any(
-        splits.count(split) < min(size, pool.height // 10) / 2
-        for split, size in sizes.items()
-        if split != "train"
-    ):
-        # Nearly all pairs are linked, as when a few sentences are crossed: only pairs can be kept apart.
-        splits = cut_splits([(str(row), str(row)) for row in range(pool.height)], sizes, settings.seed)
     return pl.concat([given, pool.with_columns(split=pl.Series(splits, dtype=pl.String))])
 
 
@@ -78,6 +76,12 @@ def _sample(pairs: pl.DataFrame, split: Split, settings: CorpusSettings) -> pl.D
     rows = list(range(pairs.height))
     random.Random(settings.seed).shuffle(rows)
     return pairs[rows[: settings.sizes.get(split)]]
+
+
+def load_for_training(path: Path, seed: int = 0) -> pl.DataFrame:
+    """One file, with no test split cut from it. Test rows that it names still keep their repeats out."""
+    sizes: dict[Split, int] = {} if "test" in read_pairs(str(path))["split"] else {"test": 0}
+    return mark_leaks(load_corpus(CorpusSettings(name=path.stem, pool=[str(path)], sizes=sizes, seed=seed)))
 
 
 def examples(

@@ -13,7 +13,7 @@ from paraphrase_models.encoding import EncodedPairs
 from paraphrase_models.settings import FineTuning
 from tamil_compute.batching import shuffled_batches
 from tamil_compute.device import pick_device
-from tamil_compute.embeddings import only_rows_in_use
+from tamil_compute.embeddings import keep_rows_in_use
 from tamil_compute.hub import ModelFiles, fetch_model
 from tamil_compute.loading import load_model, load_tokenizer, save_model
 from tamil_compute.training import History, train
@@ -60,26 +60,29 @@ def fine_tune(
             "validation_accuracy": (logits.argmax(-1) == truth).float().mean().item(),
         }
 
-    with only_rows_in_use(model, chain([tokenizer.pad_token_id], *learn.ids, *held_out.ids)):
-        history = train(
-            model,
-            settings,
-            label=f"fine-tuning {files.name}",
-            identity=(files.revision, examples, validation),
-            batches=lambda epoch: shuffled_batches(
-                learn.lengths, settings.batch_size, f"{settings.seed}/{epoch}"
-            ),
-            loss=lambda rows: cross_entropy(learn.logits(rows), labels[rows]),
-            validate=validate,
-        )
-    model.config.id2label = {0: "different", 1: "paraphrase"}
-    model.config.label2id = {"different": 0, "paraphrase": 1}
-    tokenizer.model_max_length = min(tokenizer.model_max_length, settings.max_tokens)
-    with atomic_path(output) as draft:
-        save_model(model, tokenizer, draft)
+    def save(history: History) -> None:
+        restore_vocabulary()
+        model.config.id2label = {0: "different", 1: "paraphrase"}
+        model.config.label2id = {"different": 0, "paraphrase": 1}
+        tokenizer.model_max_length = min(tokenizer.model_max_length, settings.max_tokens)
         record = {"encoder": files.name, "revision": files.revision, "settings": settings, "history": history}
-        write_json(draft / "training.json", record)
-    return history
+        with atomic_path(output) as draft:
+            save_model(model, tokenizer, draft)
+            write_json(draft / "training.json", record)
+
+    restore_vocabulary = keep_rows_in_use(model, chain([tokenizer.pad_token_id], *learn.ids, *held_out.ids))
+    return train(
+        model,
+        settings,
+        label=f"fine-tuning {files.name}",
+        identity=(files.revision, examples, validation),
+        batches=lambda epoch: shuffled_batches(
+            learn.lengths, settings.batch_size, f"{settings.seed}/{epoch}"
+        ),
+        loss=lambda rows: cross_entropy(learn.logits(rows), labels[rows]),
+        validate=validate,
+        save=save,
+    )
 
 
 def _require_tamil_letters(tokenizer: Any, name: str) -> None:

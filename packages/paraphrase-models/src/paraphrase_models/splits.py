@@ -12,24 +12,29 @@ from tamil_text import comparison_key
 def cut_splits(pairs: Sequence[tuple[str, str]], sizes: Mapping[Split, int], seed: int) -> list[Split | None]:
     """A split for each pair, or None once all are full. Pairs linked by a sentence stay together.
 
-    A question that recurs across splits gives its label away, most of all in QQP.
+    A question that recurs across splits gives its label away, most of all in QQP. Only where nearly all
+    pairs are linked, so that no held-out split could be half filled, are single pairs dealt out instead.
     """
-    groups = _linked_groups(pairs)
-    random.Random(seed).shuffle(groups)
-    room = dict(sizes)
-    assigned: list[Split | None] = [None] * len(pairs)
-    for group in groups:
-        # One huge group would make a held-out split a test of one topic.
-        fitting = (s for s in SPLITS[:0:-1] if len(group) <= min(room.get(s, 0), _largest_group(sizes, s)))
-        split = next(fitting, SPLITS[0])
-        for row in group[: room.get(split, 0)]:
-            assigned[row] = split
-            room[split] -= 1
+    linked = _linked_groups(pairs)
+    # Small groups are tried first: a large one makes a held-out split a test of one topic.
+    for groups, largest_share in [(linked, 0.05), (linked, 1.0), ([[row] for row in range(len(pairs))], 1.0)]:
+        random.Random(seed).shuffle(groups)
+        assigned = _deal(groups, sizes, largest_share)
+        if all(2 * assigned.count(s) >= min(sizes.get(s, 0), len(pairs) // 10) for s in SPLITS[1:]):
+            break
     return assigned
 
 
-def _largest_group(sizes: Mapping[Split, int], split: Split) -> int:
-    return max(8, sizes.get(split, 0) // 20)
+def _deal(groups: list[list[int]], sizes: Mapping[Split, int], largest_share: float) -> list[Split | None]:
+    room = {split: sizes.get(split, 0) for split in SPLITS}
+    largest = {split: max(8, largest_share * size) for split, size in room.items()}
+    assigned: list[Split | None] = [None] * sum(map(len, groups))
+    for group in groups:
+        split = next((s for s in SPLITS[:0:-1] if len(group) <= min(room[s], largest[s])), SPLITS[0])
+        for row in group[: room[split]]:
+            assigned[row] = split
+            room[split] -= 1
+    return assigned
 
 
 def _linked_groups(pairs: Sequence[tuple[str, str]]) -> list[list[int]]:

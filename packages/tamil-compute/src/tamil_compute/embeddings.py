@@ -1,7 +1,6 @@
 """Training only the rows of an embedding table that the data uses."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import torch
@@ -23,9 +22,8 @@ class _RowsInUse(nn.Module):
         return nn.functional.embedding(self.position[ids], self.weight, self.padding_row)
 
 
-@contextmanager
-def only_rows_in_use(model: Any, ids: Iterable[int]) -> Iterator[None]:
-    """Inside the block the model holds just these rows; afterwards, its whole vocabulary again.
+def keep_rows_in_use(model: Any, ids: Iterable[int]) -> Callable[[], None]:
+    """Leave the model just these rows. Returns the function that gives it its whole vocabulary again.
 
     Tamil uses about 1% of a multilingual vocabulary, yet Adam would update all of it at every step.
     """
@@ -33,8 +31,9 @@ def only_rows_in_use(model: Any, ids: Iterable[int]) -> Iterator[None]:
     rows = torch.tensor(sorted({*ids, table.padding_idx or 0}))
     small = _RowsInUse(table, rows)
     model.set_input_embeddings(small)
-    try:
-        yield
-    finally:
+
+    def restore() -> None:
         table.weight.data[rows] = small.weight.data.to(table.weight.device)
         model.set_input_embeddings(table.to(small.weight.device))
+
+    return restore

@@ -40,11 +40,12 @@ def fetch_models(models: "Sequence[str | Path | ModelFiles]") -> list[ModelFiles
     return [f if names.count(f.name) == 1 else replace(f, name=f"{f.name}@{f.revision[:7]}") for f in found]
 
 
-def require_model(model: str, marker: str = "config.json") -> None:
-    """Fail now if the model cannot be had, at the cost of one small file."""
+def require_model(model: str, marker: str = "config.json") -> Path:
+    """Fail now if the model cannot be had, at the cost of one small file, whose folder is returned."""
     folder = Path(model) if Path(model).is_dir() else download(model, [marker])
     if not (folder / marker).is_file():
         raise InputError(f"cannot use model {model}: it has no {marker}")
+    return folder
 
 
 @functools.cache

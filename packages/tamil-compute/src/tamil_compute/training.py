@@ -33,12 +33,13 @@ def train(
     batches: Callable[[int], Sequence[Batch]],
     loss: Callable[[Batch], torch.Tensor],
     validate: Callable[[], dict[str, float]],
+    save: Callable[[History], None] = lambda history: None,
 ) -> History:
     """Train in place, and leave the model with the weights of its lowest `validation_loss`.
 
     `batches(epoch)` gives the same number of batches for every epoch, and the same ones on every call.
     `identity` is the data and starting weights: a checkpoint resumes only the run that wrote it.
-    Returns one record a validation.
+    The checkpoint goes only once `save` has succeeded. Returns one record a validation.
     """
     device = next(model.parameters()).device
     checkpoint = cache_folder() / "checkpoints" / f"{fingerprint(label, identity, schedule)}.pt"
@@ -74,6 +75,7 @@ def train(
                 bar.update()
     model.load_state_dict(state["best"])
     model.eval()
+    save(state["history"])
     checkpoint.unlink(missing_ok=True)
     return state["history"]
 

@@ -1,14 +1,25 @@
 """Settings, kept apart from the code that needs torch."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 from tamil_compute.schedule import Schedule
 from tamil_text import InputError
 from tamil_text.errors import require_positive, require_share
+from tamil_text.files import read_json
 
 Language = Literal["ta", "en"]
 DEFAULT_MODEL = "facebook/nllb-200-distilled-600M"
+
+
+def require_architecture(name: str, folder: Path) -> None:
+    kind = read_json(folder / "config.json").get("model_type")
+    if kind != "m2m_100":
+        raise InputError(
+            f"cannot use model {name}: it is a {kind!r} model, not of NLLB's architecture. "
+            "Translations made elsewhere can be supplied as a file"
+        )
 
 
 def source_of(to: Language) -> Language:

@@ -3,6 +3,7 @@
 import inspect
 import pkgutil
 from collections.abc import Callable, Iterator, Sequence
+from importlib import import_module
 from pathlib import Path
 
 from tamil_compute.cache import compute_once
@@ -36,7 +37,7 @@ def is_supplied(setting: str) -> bool:
 def supplied_revision(setting: str) -> str:
     """Changes with the table, or with the file that holds the function."""
     is_function = setting.startswith(_FUNCTION_PREFIX)
-    file = inspect.getfile(_import_function(setting)) if is_function else setting
+    file = inspect.getfile(import_module(setting.split(":")[1])) if is_function else setting
     return fingerprint(is_function and setting, content_digest(Path(file)))
 
 

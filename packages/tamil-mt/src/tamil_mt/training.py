@@ -47,7 +47,14 @@ def train_translator(
         losses = torch.cat([_token_losses(model, [held_out[row] for row in batch], 0.0) for batch in batches])
         return {"validation_loss": losses.mean().item()}
 
-    history = train(
+    def save(history: History) -> None:
+        with atomic_path(output) as draft:
+            save_model(model, tokenizer, draft)
+            write_json(
+                draft / "training.json", {"pairs": len(rows), "settings": settings, "history": history}
+            )
+
+    return train(
         model,
         settings,
         label="training the translator",
@@ -57,11 +64,8 @@ def train_translator(
             model, [examples[r] for r in batch], settings.label_smoothing
         ).mean(),
         validate=validate,
+        save=save,
     )
-    with atomic_path(output) as draft:
-        save_model(model, tokenizer, draft)
-        write_json(draft / "training.json", {"pairs": len(rows), "settings": settings, "history": history})
-    return history
 
 
 def _train_tokenizer(texts: list[str], vocab_size: int) -> Any:

@@ -16,9 +16,8 @@ from tamil_mt.engines import Engine, Search
 from tamil_mt.pieces import cut_text, join_text, needs_translation
 from tamil_mt.probe import MIN_AGREEMENT, restriction_agreement
 from tamil_mt.results import Translation, visible_problems
-from tamil_mt.settings import DEFAULT_MODEL, Decoding, Language, source_of
-from tamil_text import InputError, normalize, plain_punctuation
-from tamil_text.files import read_json
+from tamil_mt.settings import DEFAULT_MODEL, Decoding, Language, require_architecture, source_of
+from tamil_text import normalize, plain_punctuation
 
 _RESULTS_VERSION = 1  # raise it when a change makes saved results wrong
 _MAX_OUTPUT_TOKENS = 1000
@@ -39,12 +38,7 @@ class Translator:
         self.files = fetch_model(model)
         self.decoding = decoding or Decoding()
         self._device = pick_device(self.decoding.device)
-        kind = read_json(self.files.folder / "config.json").get("model_type")
-        if kind != "m2m_100":
-            raise InputError(
-                f"cannot use model {self.files.name}: it is a {kind!r} model, not of NLLB's architecture. "
-                "Translations made elsewhere can be supplied as a file"
-            )
+        require_architecture(self.files.name, self.files.folder)
         precision = "int8" if self._device.type == "cpu" else str(fast_dtype(self._device))
         self._identity = (_RESULTS_VERSION, self.files.revision, precision)
 

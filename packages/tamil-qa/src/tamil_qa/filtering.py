@@ -18,8 +18,8 @@ def apply_thresholds(rows: pl.DataFrame, thresholds: Thresholds) -> pl.DataFrame
         ),
     }
     if "problems1" in rows.columns:  # what only the translator can know
-        for problem in ("cut", "lost_characters"):
-            reasons[problem] = pl.any_horizontal(
+        for problem in ("empty", "loop", "cut", "too_short", "lost_characters"):
+            reasons[problem] = reasons.get(problem, pl.lit(False)) | pl.any_horizontal(
                 pl.col(f"problems{side}").list.contains(problem) for side in sides
             )
     # A rater's version outranks the rules, so only a machine-made side can get its row dropped.

@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 
 from tamil_compute.measurement import Measurement, side_by_side
-from tamil_text import InputError
+from tamil_text import InputError, comparison_key
 from tamil_text.command import markdown_table
 from tamil_text.files import atomic_path, require_new_folder, write_json
 
@@ -33,6 +33,7 @@ def write_release(
     require_new_folder(output)
     if "dropped" in rows.columns:
         rows = rows.filter(pl.col("dropped").is_null())
+    _require_sound(rows)
     corrected = [
         pl.col(name).is_not_null() for name in ("corrected_by1", "corrected_by2") if name in rows.columns
     ]
@@ -74,6 +75,17 @@ def read_release(folder: Path) -> pl.DataFrame:
         pl.read_parquet(path, glob=False).with_columns(split=pl.lit(path.stem)) for path in paths
     )
     return rows.rename({new: old for old, new in _NAMES.items()}, strict=False)
+
+
+def _require_sound(rows: pl.DataFrame) -> None:
+    split_of: dict[frozenset[str], str] = {}
+    for name, split, label, *tamil in rows.select("id", "split", "label", "tamil1", "tamil2").iter_rows():
+        if label is None or not all(tamil):
+            raise InputError(
+                f"pair {name} lacks a label or a translation; mend or remove it before a release"
+            )
+        if split_of.setdefault(frozenset(map(comparison_key, tamil)), split) != split:
+            raise InputError(f"pair {name} repeats a pair of another split; remove one before a release")
 
 
 def _card(note: str, splits: list[str], tables: Mapping[str, Rows]) -> str:

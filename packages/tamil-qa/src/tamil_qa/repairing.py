@@ -34,11 +34,12 @@ def repair(
     *,
     n_candidates: int = 8,
     must_differ_from: Sequence[str | None] | None = None,
+    problems: Sequence[Sequence[str]] | None = None,
 ) -> list[Repair]:
     """A flagged translation gives way to a candidate that has fewer of its flags, and no new one.
 
     Among those, the one closest in meaning to the English wins. `must_differ_from` names, for a sentence
-    whose pair collapsed, the Tamil that it must not equal.
+    whose pair collapsed, the Tamil that it must not equal. The translator's `problems` count as flags.
     """
     rivals = must_differ_from or [None] * len(english)
 
@@ -53,6 +54,8 @@ def repair(
         ]
 
     before = flags_of(range(len(english)), tamil)
+    for flags, seen in zip(before, problems or (), strict=False):
+        flags.update(seen)
     flagged = [row for row, flags in enumerate(before) if flags]
     offers = [
         (row, candidate.text)
@@ -86,15 +89,20 @@ def repair_rows(
     # Only the second sentence of a collapsed pair moves, or both might move to the same place.
     rivals = [None] * (len(english) - rows.height)
     rivals += [text if hit else None for text, hit in zip(rows["tamil1"], collapsed, strict=True)]
+    seen = stacked(rows, "problems") if "problems1" in rows.columns else None
     repairs = repair(
-        english, tamil, translator, similarity, n_candidates=n_candidates, must_differ_from=rivals
+        english,
+        tamil,
+        translator,
+        similarity,
+        n_candidates=n_candidates,
+        must_differ_from=rivals,
+        problems=seen,
     )
     rows = with_stacked(rows, "tamil", [one.text for one in repairs], pl.String)
-    if "problems1" in rows.columns:
-        problems: list[list[str]] = [
-            [] if one.fixed else old for one, old in zip(repairs, stacked(rows, "problems"), strict=True)
-        ]
-        rows = with_stacked(rows, "problems", problems, NAMES)
+    if seen:
+        left = [old * (not one.fixed) for one, old in zip(repairs, seen, strict=True)]
+        rows = with_stacked(rows, "problems", left, NAMES)
     rows = with_stacked(rows, "fixed", [list(one.fixed) for one in repairs], NAMES)
     fixed = [f"fixed{side}" for side in sides_of(rows)]
     return flag_rows(

@@ -1,6 +1,7 @@
 """A user's file as the table that the checks work on, and the results back in the user's terms."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,8 +18,13 @@ class UserTable:
     targets: list[str]  # the file's names for its Tamil columns
 
     @classmethod
-    def read(cls, path: Path, source: str, target: str, extra: Sequence[str] = ()) -> "UserTable":
-        """`source` and `target` each name one column, or two with a comma between."""
+    def read(
+        cls, path: Path, source: str, target: str, extra: Sequence[str] = (), strict: bool = False
+    ) -> "UserTable":
+        """`source` and `target` each name one column, or two with a comma between.
+
+        Unless `strict`, a `label` or `split` column that means something else is passed over.
+        """
         sources, targets = source.split(","), target.split(",")
         if len(sources) != len(targets) or len(sources) > 2:
             raise InputError("give one --source and one --target column, or two of each as A,B")
@@ -38,12 +44,14 @@ class UserTable:
             raise InputError(
                 f"{path}: column {sources[0]!r} is in Tamil; --source is the English and --target the Tamil"
             )
-        if len(sources) == 2 and (label := table.find("label", "is_duplicate")):
-            rows = rows.with_columns(label=pl.Series(table.labels(label), dtype=pl.Int8))
+        rows = rows.with_columns(split=pl.lit("train"))
+        with nullcontext() if strict else suppress(InputError):
+            if len(sources) == 2 and (label := table.find("label", "is_duplicate")):
+                rows = rows.with_columns(label=pl.Series(table.labels(label), dtype=pl.Int8))
+            rows = rows.with_columns(split=pl.Series([split or "train" for split in table.splits()]))
         names_corpora = table.find("source") not in (None, *map(table.column, sources))
         rows = rows.with_columns(
             source=pl.Series(table.texts("source")) if names_corpora else pl.lit(path.stem),
-            split=pl.Series([split or "train" for split in table.splits()]),
             id=pl.Series(table.texts("id") if table.find("id") else list(map(str, table.row_numbers))),
         )
         return cls(table, rows, [table.column(name) for name in targets])

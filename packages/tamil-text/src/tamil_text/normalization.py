@@ -7,7 +7,11 @@ import regex
 
 INVISIBLE = "\u00ad\u200b\u200c\u200d\ufeff"
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
-_NOT_LETTER_OR_DIGIT = regex.compile(r"[^\p{L}\p{M}\p{N}\p{Sc}+#%.]+|\.(?!(?<=\d\.)\d)")
+_NOT_LETTER_OR_DIGIT = regex.compile(
+    r"[^\p{L}\p{M}\p{N}\p{Sc}+#%<>=./-]+"
+    r"|[./](?!(?<=\d.)\d)"  # but for a decimal point or a fraction's stroke
+    r"|-(?!(?<![^ (]-)\d)"  # but for a minus sign
+)
 _PLAIN_PUNCTUATION = str.maketrans(
     dict.fromkeys("“”„‟«»″", '"')
     | dict.fromkeys("‘’‚‛′´`", "'")

@@ -1,5 +1,6 @@
 """The `tlmr` command."""
 
+import sys
 import tempfile
 from dataclasses import asdict, replace
 from importlib.util import find_spec
@@ -28,7 +29,10 @@ Exclude = Annotated[list[str] | None, typer.Option(help="Evaluation text to keep
 
 
 def _clean(texts: list[str], exclude: list[str] | None, output: Path) -> list[dict[str, Any]]:
-    reports = tlmr.clean_corpus(texts, output, chain.from_iterable(map(stream_lines, exclude or [])))
+    return _counts(tlmr.clean_corpus(texts, output, chain.from_iterable(map(stream_lines, exclude or []))))
+
+
+def _counts(reports: list[Any]) -> list[dict[str, Any]]:
     rules = sorted({rule for done in reports for rule in done.removed})
     return [
         {"source": done.source, "lines_kept": done.lines_kept, "words_kept": done.words_kept}
@@ -108,5 +112,8 @@ def pretrain(
     given = {name: value for name, value in given.items() if value is not None}
     settings = replace(SIZES[size], gradient_checkpointing=gradient_checkpointing, seed=seed, **given)
     require_new_folder(output)
-    history = tlmr.pretrain(cached_shards(texts, tokenizer, exclude or []), output, settings)
-    report({"output": output, "history": history}, f"{markdown_table(history)}\nSaved to {output}.", as_json)
+    shards, reports = cached_shards(texts, tokenizer, exclude or [])
+    print(markdown_table(_counts(reports)), file=sys.stderr)  # now, and not after hours of training
+    history = tlmr.pretrain(shards, output, settings)
+    document = {"output": output, "corpus": _counts(reports), "history": history}
+    report(document, f"{markdown_table(history)}\nSaved to {output}.", as_json)

@@ -79,7 +79,7 @@ def summary(
 
     if output:
         check_output(output, file)
-    given = UserTable.read(file, source, target)
+    given = UserTable.read(file, source, target, strict=bool(classifier))
     if (classifier or comet) and not translator:
         raise InputError("--classifier and --comet judge the round trip, so they need --translator")
     if classifier and len(given.targets) < 2:

@@ -128,7 +128,7 @@ def release(
     from tamil_qa.summary import flag_rates
     from tamil_qa.user_table import UserTable
 
-    rows = UserTable.read(file, source, target).rows
+    rows = UserTable.read(file, source, target, strict=True).rows
     if "label" not in rows.columns:
         raise InputError(f"{file}: a release needs two sentences a row and a `label` column")
     licences, models = dict.fromkeys(rows["source"], licence), {"translation": (translator, "")}

@@ -1,11 +1,25 @@
 """Whether a translation keeps its source's numbers, in digits or in words."""
 
 import re
+from decimal import Decimal
+from typing import NamedTuple
 
 _DIGIT = re.compile("[0-9௦-௯]")
-_NUMBER = re.compile(r"[0-9௦-௯]\d*(?:,\d{2,3})*(?:\.\d+)?")
-_PLAIN_DIGITS = str.maketrans("௦௧௨௩௪௫௬௭௮௯", "0123456789", ",")
-_SCALE = re.compile(r"(?i)illion|lakh|crore|thousand|\dk\b|ட்ச|கோடி|யிர|ல்லியன")
+_NOT_PLAIN = re.compile("[௦-௯:]")
+_PLAIN_DIGITS = str.maketrans("௦௧௨௩௪௫௬௭௮௯:", "0123456789.")  # the time 10:30 is often written 10.30
+_SCALES = {
+    r"thousand|k\b|ஆயிர": 3,
+    "lakh|இ?லட்ச": 5,
+    "million|mn?\\b|மில்லிய": 6,
+    "crore|கோடி": 7,
+    "billion|bn\\b|பில்லிய": 9,
+    "trillion|டி?்?ரில்லிய": 12,
+}
+_NUMBER = re.compile(
+    r"([0-9]+(?:,[0-9]{2,3})*(?:\.[0-9]+)?)[ -]?(?:" + "|".join(f"({s})" for s in _SCALES) + ")?", re.I
+)
+_DATE = re.compile(r"([0-9]+)\.([0-9]+)\.(?=[0-9])")
+_SPACED_THOUSANDS = re.compile(r"(?<=[0-9]), (?=[0-9]00\b)")
 _ENGLISH_NUMBER_WORD = re.compile(
     r"(?i)\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twel|thir|fif|twent|fort|first"
     r"|second|nint|half|quarter|dozen|hundred|thousand|[mb]illion|decade|centur|twice|doubl|tripl|[ap]\.?m\b)"
@@ -14,7 +28,7 @@ _ENGLISH_NUMBER_WORD = re.compile(
 # Stems, so that ordinals and case forms match too.
 _TAMIL_WORD = {
     "1": "ஒன்|ஒரு|ஒரே|ஓர|முதல|ஒற்றை",
-    "2": "இரண்|ரெண்|இரு|ஈர|இரட்",
+    "2": "இரண்|ரெண்|இரு(?![\u0b80-\u0bff])|இருவ|இரும[ுட]|இருத|இருச|ஈர|இரட்",
     "3": "மூன்|மூவ|மும்|முக்",
     "4": "நான்க|நால",
     "5": "ஐந்|ஐவ",
@@ -46,34 +60,35 @@ _TAMIL_WORD = {
 _SPELLED = {number: re.compile(f"(?<![\u0b80-\u0bff])(?:{stems})") for number, stems in _TAMIL_WORD.items()}
 
 
+class _Number(NamedTuple):
+    groups: tuple[str, ...]  # as written, without the separators
+    figure: Decimal
+    zeros: int  # that a scale word adds
+
+    def matches(self, other: "_Number") -> bool:
+        if self.figure.scaleb(self.zeros) == other.figure.scaleb(other.zeros):  # 2.5 million is 25 லட்சம்
+            return True
+        # In "5 to 10 million" one scale word serves two numbers, so one side may go without.
+        same_scale = self.zeros == other.zeros or not (self.zeros and other.zeros)
+        return same_scale and (self.figure == other.figure or self.groups == other.groups)
+
+
 def number_changed(english: str, tamil: str) -> bool:
     if not _DIGIT.search(english) and not _DIGIT.search(tamil):
         return False
     source, target = _numbers(english), _numbers(tamil)
-    lost, added = source - target, target - source
-    if not lost and not added:
-        return False
-    if _parts(english) == _parts(tamil):  # other separators, or a space after one
-        return False
-    if _SCALE.search(tamil):  # 2.5 million is 25 லட்சம்
-        lost, added = (
-            {n for n in ours if _figures(n) not in map(_figures, theirs)}
-            for ours, theirs in [(lost, added), (added, lost)]
-        )
-    if any(n not in _SPELLED or not _SPELLED[n].search(tamil) for n in lost):
+    lost = (str(number.figure) for number in source if not any(map(number.matches, target)))
+    if any(figure not in _SPELLED or not _SPELLED[figure].search(tamil) for figure in lost):
         return True
-    return bool(added) and not _ENGLISH_NUMBER_WORD.search(english)
+    is_added = any(not any(map(number.matches, source)) for number in target)
+    return is_added and not _ENGLISH_NUMBER_WORD.search(english)
 
 
-def _numbers(text: str) -> set[str]:
-    """In one spelling: ௧,௫௦௦ is 1500, and the time 10:30 is 10.3."""
-    found = (number.translate(_PLAIN_DIGITS) for number in _NUMBER.findall(text.replace(":", ".")))
-    return {(n.rstrip("0").rstrip(".") if "." in n else n).lstrip("0") for n in found} - {""}
-
-
-def _parts(text: str) -> list[str]:
-    return sorted(re.findall(r"\d+", text))
-
-
-def _figures(number: str) -> str:
-    return number.replace(".", "").strip("0")
+def _numbers(text: str) -> set[_Number]:
+    text = _NOT_PLAIN.sub(lambda sign: sign[0].translate(_PLAIN_DIGITS), text)
+    text = _SPACED_THOUSANDS.sub(",", _DATE.sub(r"\1 \2 ", text))
+    found = set()
+    for digits, *scales in _NUMBER.findall(text):
+        zeros = sum(n for n, word in zip(_SCALES.values(), scales, strict=True) if word)
+        found.add(_Number(tuple(re.split("[,.]", digits)), Decimal(digits.replace(",", "")), zeros))
+    return {number for number in found if number.figure}

@@ -24,16 +24,19 @@ SCHEMA = pl.Schema(
 def import_workbooks(paths: Sequence[Path], store: Path) -> dict[str, int]:
     """Add the rows that were filled in, and return their number for each file.
 
-    If any file has a fault, none is added. What is already there is not added again.
+    If any file has a fault, none is added. A repeat of a rater's latest import adds nothing.
     """
     filled = {path: _filled_rows(path) for path in paths}
     for path, rows in filled.items():
-        saved = store / f"{fingerprint(rows.sort(pl.all()).rows())}.parquet"
-        if rows.height and not saved.exists():
+        reviews = read_reviews(store)
+        earlier = reviews.filter(pl.col("rater").is_in(rows["rater"].to_list()))
+        latest = earlier.filter(pl.col("imported_at") == pl.col("imported_at").max()).select(rows.columns)
+        if rows.height and not rows.sort(pl.all()).equals(latest.sort(pl.all())):
+            now = datetime.now(UTC)
             stamped = rows.with_columns(
-                file=pl.lit(path.name), imported_at=datetime.now(UTC), format_version=FORMAT_VERSION
+                file=pl.lit(path.name), imported_at=now, format_version=FORMAT_VERSION
             )
-            with atomic_path(saved) as draft:
+            with atomic_path(store / f"{now:%Y%m%d-%H%M%S}-{fingerprint(now, rows.rows())}.parquet") as draft:
                 stamped.cast(SCHEMA).write_parquet(draft)
     return {str(path): rows.height for path, rows in filled.items()}
 

@@ -61,7 +61,23 @@ def train_scorer(
         scores, own = _SHARPNESS * english @ tamil.T, torch.arange(len(batch), device=model.device)
         return (cross_entropy(scores, own) + cross_entropy(scores.T, own)) / 2
 
-    history = train(
+    def save(history: History) -> None:
+        with atomic_path(output) as draft:
+            save_model(model, tokenizer, draft)
+            modules = [
+                {
+                    "idx": number,
+                    "name": str(number),
+                    "path": path,
+                    "type": f"sentence_transformers.models.{kind}",
+                }
+                for number, (path, kind) in enumerate([("", "Transformer"), ("1_Pooling", "Pooling")])
+            ]
+            write_json(draft / "modules.json", modules)
+            pooling = {"word_embedding_dimension": settings.width, "pooling_mode_mean_tokens": True}
+            write_json(draft / "1_Pooling" / "config.json", pooling)
+
+    return train(
         model,
         settings,
         label="training the sentence scorer",
@@ -69,14 +85,5 @@ def train_scorer(
         batches=lambda epoch: shuffled_batches(lengths, settings.batch_size, f"{settings.seed}/{epoch}"),
         loss=loss,
         validate=lambda: {"validation_loss": loss(range(n_learned, len(rows))).item()},
+        save=save,
     )
-    with atomic_path(output) as draft:
-        save_model(model, tokenizer, draft)
-        modules = [
-            {"idx": number, "name": str(number), "path": path, "type": f"sentence_transformers.models.{kind}"}
-            for number, (path, kind) in enumerate([("", "Transformer"), ("1_Pooling", "Pooling")])
-        ]
-        write_json(draft / "modules.json", modules)
-        pooling = {"word_embedding_dimension": settings.width, "pooling_mode_mean_tokens": True}
-        write_json(draft / "1_Pooling" / "config.json", pooling)
-    return history

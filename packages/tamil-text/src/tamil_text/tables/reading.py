@@ -7,6 +7,7 @@ import lzma
 import zipfile
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -91,10 +92,14 @@ def _read_jsonl(path: Path, _aliases: Aliases) -> tuple[pl.DataFrame, Sequence[i
 
 
 def _json_column(name: str, values: list[Any]) -> pl.Series:
-    kinds = {type(value) for value in values if value is not None}
-    if len(kinds) > 1 and kinds != {int, float}:
-        values = [v if v is None or isinstance(v, str) else json.dumps(v, ensure_ascii=False) for v in values]
-    return pl.Series(name, values, strict=False)
+    """Typed if that changes no value; else text, with anything that was not a string as JSON."""
+    with suppress(TypeError, OverflowError, pl.exceptions.PolarsError):
+        typed = pl.Series(name, values, strict=False)
+        if typed.dtype != pl.Object and typed.to_list() == values:
+            return typed
+    return pl.Series(
+        name, [v if v is None or isinstance(v, str) else json.dumps(v, ensure_ascii=False) for v in values]
+    )
 
 
 def _read_delimited(path: Path, aliases: Aliases) -> tuple[pl.DataFrame, Sequence[int]]:

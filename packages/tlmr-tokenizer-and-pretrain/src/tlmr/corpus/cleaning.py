@@ -38,7 +38,7 @@ def clean_corpus(
     require_new_folder(output)
     named = [source if isinstance(source, Source) else Source(path=str(source)) for source in sources]
     for source in named:
-        source_files(source.path)  # a mistyped last name should not wait for the others
+        next(stream_lines(source.path), None)  # a mistyped last name should not wait for the others
     excluded = {key for text in exclude for key in _keys(normalize(text)) if key}
     seen = SeenTexts()
     with atomic_path(output) as draft:

@@ -7,26 +7,29 @@ from itertools import chain
 from pathlib import Path
 
 from tamil_compute.cache import cache_folder
-from tamil_text.files import content_digest, fingerprint
+from tamil_text.files import content_digest, fingerprint, read_json, write_json
 from tamil_text.streams import source_digest, stream_lines
-from tlmr.corpus.cleaning import clean_corpus
+from tlmr.corpus.cleaning import SourceReport, clean_corpus
 from tlmr.pretraining.shards import write_shards
 from tlmr.tokenizer.training import train_tokenizer
 
 
-def cached_shards(texts: Sequence[str], tokenizer: Path | None, exclude: Sequence[str]) -> Path:
+def cached_shards(
+    texts: Sequence[str], tokenizer: Path | None, exclude: Sequence[str]
+) -> tuple[Path, list[SourceReport]]:
     identity = [[source_digest(source) for source in sources] for sources in (texts, exclude)]
     name = fingerprint(
         identity, tokenizer and content_digest(tokenizer), version("tlmr-tokenizer-and-pretrain")
     )
     shards = cache_folder() / "shards" / name
     shards.parent.mkdir(parents=True, exist_ok=True)
+    report = shards.with_suffix(".json")
     if not shards.exists():
         with tempfile.TemporaryDirectory(dir=shards.parent) as scratch:
             corpus = Path(scratch, "corpus")
-            clean_corpus(texts, corpus, chain.from_iterable(map(stream_lines, exclude)))
+            write_json(report, clean_corpus(texts, corpus, chain.from_iterable(map(stream_lines, exclude))))
             if tokenizer is None:
                 tokenizer = Path(scratch, "tokenizer")
                 train_tokenizer(corpus, tokenizer)
             write_shards(corpus, tokenizer, shards)
-    return shards
+    return shards, [SourceReport(**source) for source in read_json(report)]

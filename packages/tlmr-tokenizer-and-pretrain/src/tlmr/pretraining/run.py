@@ -64,7 +64,17 @@ def pretrain(shards: Path | str, output: Path | str, settings: Pretraining | Non
         loss = sum(masked_loss(batch).item() * len(batch.labels) for batch in validation) / n_held_out
         return {"validation_loss": loss, "perplexity": math.exp(loss), "unigram_loss": float(unigram_loss)}
 
-    history = train(
+    def save(history: History) -> None:
+        n_tokens = len(learned) * settings.sequence_tokens
+        with atomic_path(output) as draft:
+            save_model(model, tokenizer, draft)
+            write_json(
+                draft / "training.json", {"tokens": n_tokens, "settings": settings, "history": history}
+            )
+            card = model_card(settings, history, n_tokens, model.num_parameters(), vocab_size)
+            (draft / "README.md").write_text(card, encoding="utf-8")
+
+    return train(
         model,
         settings,
         label="pretraining",
@@ -76,14 +86,8 @@ def pretrain(shards: Path | str, output: Path | str, settings: Pretraining | Non
             )
         ),
         validate=validate,
+        save=save,
     )
-    n_tokens = len(learned) * settings.sequence_tokens
-    with atomic_path(output) as draft:
-        save_model(model, tokenizer, draft)
-        write_json(draft / "training.json", {"tokens": n_tokens, "settings": settings, "history": history})
-        card = model_card(settings, history, n_tokens, model.num_parameters(), vocab_size)
-        (draft / "README.md").write_text(card, encoding="utf-8")
-    return history
 
 
 def _batches(rows: np.ndarray, size: int) -> list[np.ndarray]:
