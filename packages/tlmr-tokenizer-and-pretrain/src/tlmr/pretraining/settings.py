@@ -38,7 +38,7 @@ class Pretraining(Schedule):
 
 SIZES = {
     "paper": Pretraining(),
-    # About half an hour on two cores.
+    # Sized for a CPU.
     "small": Pretraining(
         layers=3,
         width=192,
