@@ -19,6 +19,7 @@ import typer
 from tamil_compute.batching import in_threads, token_batches
 from tamil_compute.device import fast_dtype, pick_device
 from tamil_compute.hub import fetch_model
+from tamil_compute.int8 import load_int8
 from tamil_mt import Decoding, Translator
 from tamil_mt.engines import Search
 from tamil_text import normalize
@@ -64,9 +65,9 @@ def plain_ctranslate2(
 
     cores = torch.get_num_threads()
     return {
-        "CTranslate2 int8": partial(run, ctranslate2.Translator(converted, intra_threads=cores)),
+        "CTranslate2 int8": partial(run, load_int8(ctranslate2.Translator, converted, 1)),
         "CTranslate2 int8, a batch on each core": partial(
-            run, ctranslate2.Translator(converted, inter_threads=cores, intra_threads=1)
+            run, load_int8(ctranslate2.Translator, converted, cores)
         ),
     }
 

@@ -97,6 +97,12 @@ def test_int8_follows_fp32_while_the_restriction_changes_between_batches(files, 
         assert ours == pytest.approx(theirs, abs=0.1)
 
 
+def test_loading_int8_leaves_torch_its_threads(files, codec):
+    threads = torch.get_num_threads()
+    assert Int8Engine(files, codec).prepare(2) == min(threads, 16)
+    assert torch.get_num_threads() == threads
+
+
 def test_the_restriction_passes_names_and_numbers_of_the_source_only(codec):
     rules = output_rules(codec)
 

@@ -30,6 +30,16 @@ def int8_copy(
     return folder
 
 
+def load_int8(model_class: Any, folder: Path, workers: int) -> Any:
+    """A CTranslate2 model whose workers share the cores, each running a batch of its own."""
+    import torch
+
+    cores = torch.get_num_threads()
+    model = model_class(str(folder), inter_threads=workers, intra_threads=cores // workers)
+    torch.set_num_threads(cores)  # the two share OpenMP, so loading has just changed torch's threads too
+    return model
+
+
 def _convert(files: ModelFiles, adjust: Callable[[Any], None], folder: Path) -> None:
     from ctranslate2.converters import TransformersConverter
 

@@ -16,7 +16,7 @@ def has_loop(text: str, source: str = "") -> bool:
 
 def _repeats(text: str) -> bool:
     words = [word.strip(_PUNCTUATION) or word for word in text.lower().split()]
-    if any(_STUTTER.search(word) for word in words if len(word) > _LONGEST_PLAIN_WORD):
+    if any(map(_STUTTER.search, [word for word in words if len(word) > _LONGEST_PLAIN_WORD])):
         return True
     if len(words) - len(set(words)) < 2:
         return False

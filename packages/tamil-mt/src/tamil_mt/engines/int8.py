@@ -7,7 +7,7 @@ import ctranslate2
 import torch
 
 from tamil_compute.hub import ModelFiles
-from tamil_compute.int8 import int8_copy
+from tamil_compute.int8 import int8_copy, load_int8
 from tamil_mt.codec import Codec
 from tamil_mt.engines import Ids, Search
 from tamil_mt.vocabulary import output_rules
@@ -27,13 +27,10 @@ class Int8Engine:
 
     def prepare(self, n_batches: int) -> int:
         # A batch on each core beats all cores on one batch: decoding steps are too small to share.
-        cores = torch.get_num_threads()
-        workers = min(cores, 16) if n_batches > 1 else 1
+        workers = min(torch.get_num_threads(), 16) if n_batches > 1 else 1
         if self._model is None or self._model.num_translators < workers:
             self._model = None
-            self._model = ctranslate2.Translator(
-                str(self._folder), inter_threads=workers, intra_threads=cores // workers
-            )
+            self._model = load_int8(ctranslate2.Translator, self._folder, workers)
         return self._model.num_translators
 
     def decode(self, sources: Ids, search: Search) -> list[list[list[int]]]:

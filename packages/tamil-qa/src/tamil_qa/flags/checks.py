@@ -29,13 +29,13 @@ def flag_sentences(english: Sequence[str], tamil: Sequence[str]) -> list[list[st
         negation_changed=_negation_changed(),
         question_lost=_question_lost(),
     )
-    names = checks.columns
-    return [
-        ["empty"]
-        if source and not target
-        else [name for name, failed in zip(names, row, strict=True) if failed]
-        for source, target, row in zip(english, tamil, checks.iter_rows(), strict=True)
-    ]
+    flags: list[list[str]] = [[] for _ in english]
+    for check in checks:
+        for row in check.arg_true():
+            flags[row].append(check.name)
+    for row in frame.select(pl.arg_where((_TA == "") & (_EN != ""))).to_series():
+        flags[row] = ["empty"]
+    return flags
 
 
 def is_collapsed(english: tuple[str, str], tamil: tuple[str, str], label: int | None) -> bool:

@@ -16,10 +16,10 @@ _SCALES = {
     "trillion|டி?்?ரில்லிய": 12,
 }
 _NUMBER = re.compile(
-    r"([0-9]+(?:,[0-9]{2,3})*(?:\.[0-9]+)?)[ -]?(?:" + "|".join(f"({s})" for s in _SCALES) + ")?", re.I
+    r"([0-9][0-9]*(?:,[0-9]{2,3})*(?:\.[0-9]+)?)[ -]?(?i:" + "|".join(f"({s})" for s in _SCALES) + ")?"
 )
-_DATE = re.compile(r"([0-9]+)\.([0-9]+)\.(?=[0-9])")
-_SPACED_THOUSANDS = re.compile(r"(?<=[0-9]), (?=[0-9]00\b)")
+_DATE = re.compile(r"\.(?<=[0-9]\.)([0-9]+)\.(?=[0-9])")
+_SPACED_THOUSANDS = re.compile(r", (?<=[0-9], )(?=[0-9]00\b)")
 _ENGLISH_NUMBER_WORD = re.compile(
     r"(?i)\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twel|thir|fif|twent|fort|first"
     r"|second|nint|half|quarter|dozen|hundred|thousand|[mb]illion|decade|centur|twice|doubl|tripl|[ap]\.?m\b)"
@@ -86,7 +86,7 @@ def number_changed(english: str, tamil: str) -> bool:
 
 def _numbers(text: str) -> set[_Number]:
     text = _NOT_PLAIN.sub(lambda sign: sign[0].translate(_PLAIN_DIGITS), text)
-    text = _SPACED_THOUSANDS.sub(",", _DATE.sub(r"\1 \2 ", text))
+    text = _SPACED_THOUSANDS.sub(",", _DATE.sub(r" \1 ", text))
     found = set()
     for digits, *scales in _NUMBER.findall(text):
         zeros = sum(n for n, word in zip(_SCALES.values(), scales, strict=True) if word)

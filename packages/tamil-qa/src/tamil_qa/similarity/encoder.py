@@ -11,7 +11,7 @@ import transformers
 from tamil_compute.batching import in_threads, token_batches
 from tamil_compute.device import fast_dtype
 from tamil_compute.hub import ModelFiles
-from tamil_compute.int8 import int8_copy
+from tamil_compute.int8 import int8_copy, load_int8
 from tamil_compute.loading import load_model, load_tokenizer, padded_inputs
 from tamil_text import InputError
 from tamil_text.files import read_json
@@ -43,10 +43,7 @@ class SentenceEncoder:
         if self._int8:
             import ctranslate2
 
-            threads = torch.get_num_threads() // self._workers
-            self._model = ctranslate2.Encoder(
-                str(int8_copy(files)), inter_threads=self._workers, intra_threads=threads
-            )
+            self._model = load_int8(ctranslate2.Encoder, int8_copy(files), self._workers)
         else:
             self._model = load_model(transformers.AutoModel, files)[0].to(device, fast_dtype(device))
 
