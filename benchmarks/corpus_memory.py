@@ -14,7 +14,6 @@ from pathlib import Path
 import typer
 
 import tlmr
-from tamil_text.command import markdown_table
 from tamil_text.streams import open_bytes
 
 CONSONANTS = bytes(consonant.encode()[-1] for consonant in "கஙசஞடணதநபரலவழளறன")  # last UTF-8 bytes
@@ -32,14 +31,15 @@ def main(texts: list[Path]) -> None:
         for copy in range(COPIES):
             permuted = bytes.maketrans(CONSONANTS, CONSONANTS[copy:] + CONSONANTS[:copy])
             with original.open("rb") as text, (raw / f"{copy}.txt").open("wb") as written:
-                while block := text.read(1 << 20):
-                    written.write(block.translate(permuted))
-        rows = []
+                while block := b"".join(text.readlines(1 << 20)):
+                    # The same bytes occur in a few characters of other scripts, which are lost.
+                    written.write(block.translate(permuted).decode(errors="ignore").encode())
 
         def record(step: str, started: float) -> None:
             megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-            rows.append(
-                {"step": step, "CPU seconds": time.process_time() - started, "peak MB so far": megabytes}
+            print(
+                f"{step}: {time.process_time() - started:.0f} CPU seconds, peak so far {megabytes:.0f} MB",
+                flush=True,
             )
 
         started = time.process_time()
@@ -48,7 +48,6 @@ def main(texts: list[Path]) -> None:
         started = time.process_time()
         tlmr.train_tokenizer(Path(scratch, "corpus"), Path(scratch, "tokenizer"))
         record("training the tokenizer", started)
-    print(markdown_table(rows))
 
 
 if __name__ == "__main__":

@@ -84,7 +84,8 @@ def test_cuda_graphs_give_the_cpus_output(files, codec, sources):
 def test_int8_follows_fp32_while_the_restriction_changes_between_batches(files, codec, sources):
     exact, int8 = TorchEngine(files, codec, CPU, dtype=torch.float32), Int8Engine(files, codec)
     int8.prepare(1)
-    search = Search(codec.language_ids["ta"], 2, 40, restricted=True)
+    # Greedy, since a restriction rescales probabilities and so may fairly reorder close beams.
+    search = Search(codec.language_ids["ta"], 1, 40, restricted=True)
     restricted = [
         row
         for part in (slice(12), slice(12, 13), slice(13, 16))
