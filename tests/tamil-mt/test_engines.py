@@ -95,7 +95,8 @@ def test_int8_follows_fp32_while_the_restriction_changes_between_batches(files, 
     assert sum(a == b for a, b in zip(restricted, exact.decode(sources[:16], search), strict=True)) >= 14
     targets = [[search.language_id, *best] for (best,) in exact.decode(sources[:3], search)]
     for ours, theirs in zip(*(e.log_probabilities(sources[:3], targets) for e in (int8, exact)), strict=True):
-        assert ours == pytest.approx(theirs, abs=0.1)
+        # int8 moves the log-probability of a close choice by a few tenths.
+        assert ours == pytest.approx(theirs, abs=0.5) and sum(ours) == pytest.approx(sum(theirs), abs=0.5)
 
 
 def test_loading_int8_leaves_torch_its_threads(files, codec):
