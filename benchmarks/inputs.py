@@ -2,15 +2,10 @@
 
 import json
 from collections.abc import Sequence
-from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from isolation import conversions
-
 from job import command
-from tamil_compute.cache import build_once
-from tamil_text.files import content_digest
 
 if TYPE_CHECKING:
     import polars as pl
@@ -82,20 +77,13 @@ def chrf(outputs: Sequence[str], references: Sequence[str]) -> str:
 
 
 def convert_translator(model: Path) -> None:
-    """Our int8 copy is made before any clock starts."""
+    """Our int8 copy and plain tokenizer are made before any clock starts."""
+    from tamil_mt import Translator
 
-    def convert(marker: Path) -> None:
-        from tamil_mt import Translator
-
-        Translator(model).engine.prepare(1)
-        marker.mkdir()
-
-    # The marker spares each later job the import of torch.
-    build_once(conversions(), ("converted", content_digest(model), version("ctranslate2")), convert)
+    Translator(model).engine.prepare(1)
 
 
 def convert_labse() -> None:
-    from tamil_compute.hub import fetch_model
-    from tamil_compute.int8 import int8_copy
+    from tamil_qa import Similarity
 
-    int8_copy(fetch_model(LABSE))
+    Similarity(LABSE).encoder.encode(["warm-up"])

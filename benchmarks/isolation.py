@@ -40,7 +40,8 @@ def in_new_process(work: Callable[..., Any], *arguments: Any) -> Finished:
         tempfile.TemporaryDirectory() as cache,
         ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool,
     ):
-        Path(cache, "int8").symlink_to(kept)
+        for name in ("int8", "tokenizers"):
+            Path(cache, name).symlink_to(kept)
         try:
             return pool.submit(_measured, cache, work, *arguments).result()
         except Exception as error:

@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import runpy
@@ -9,9 +10,10 @@ import filelock
 import pytest
 from hypothesis import settings
 
-from tamil_compute.hub import fetch_model
+from tamil_compute.hub import download, fetch_model
 from tamil_text import InputError
 
+gc.set_threshold(100_000)  # as `tamilbench run` does
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
 
@@ -30,9 +32,9 @@ def empty_cache(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def from_hub():
-    def fetch(name):
+    def fetch(name, only=()):
         try:
-            return fetch_model(name)
+            return download(name, only) if only else fetch_model(name)
         except InputError as error:
             pytest.skip(str(error))
 

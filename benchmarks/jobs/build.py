@@ -15,7 +15,7 @@ from tamil_text.files import read_json, write_json
 if TYPE_CHECKING:
     import polars as pl
 
-PAIRS = {"small": 10, "large": 40}
+PAIRS = {"small": 10, "large": 100}
 # In the shares that they have in the paper.
 CORPORA = {"qqp.tsv": 0.6, "paws/test.tsv": 0.3, "mrpc/dev.tsv": 0.1}
 MAX_WORDS = 80

@@ -14,7 +14,7 @@ from tamil_text.files import read_json
 
 MODEL = "google-bert/bert-base-multilingual-cased"
 MASKING = Masking(unit="tokens")
-LINES = {"small": 8, "large": 40}
+LINES = {"small": 8, "large": 100}
 
 
 def prepare(data: Path, size: Size, folder: Path) -> int:

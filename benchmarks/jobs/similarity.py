@@ -14,7 +14,7 @@ from tamil_compute.cache import build_once
 from tamil_compute.hub import fetch_model
 from tamil_text.files import read_json, write_json
 
-PAIRS = {"small": 8, "large": 80}
+PAIRS = {"small": 8, "large": 252}
 DEFAULT, BEST = "sentence-transformers, default", "sentence-transformers, ONNX int8"
 ONNX = "cosines_with_onnx.py", ["sentence-transformers[onnx]==5.7.0"]
 

@@ -17,7 +17,7 @@ from peers.plain_ctranslate2 import BEST, DEFAULT, LANGUAGE_TOKENS, PlainTransla
 from job import Job, Outcome, Size, clocked, command
 from tamil_text.files import content_digest, read_json, write_json
 
-SENTENCES = {"small": 24, "large": 128}
+SENTENCES = {"small": 24, "large": 336}
 LANGUAGES = {"ta": "Tamil", "en": "English"}
 
 

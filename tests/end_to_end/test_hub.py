@@ -4,6 +4,7 @@ import pytest
 from tamil_compute import hub
 from tamil_text import InputError
 from tamil_text.streams import load_hub_set
+from tamilbench.planning.downloads import Downloads
 
 
 def test_a_revision_is_pinned_and_an_outage_is_told_from_a_refusal(mock_hub, tmp_path):
@@ -34,3 +35,17 @@ def test_a_data_set_is_read_from_the_hub(mock_hub, tmp_path, streaming):
     (folder.parent / "README.md").write_text("---\nconfigs: [{config_name: ta, data_files: 'ta/*'}]\n---\n")
     mock_hub.publish(name := f"lab/set-{streaming}", folder.parent, kind="dataset")
     assert [row["text"] for row in load_hub_set(f"hub:{name}:ta:train", streaming)] == ["அ", "ஆ"]
+
+
+def test_a_plan_counts_a_cut_off_download_as_missing_and_outlives_a_withdrawn_model(mock_hub, tmp_path):
+    (tmp_path / "model" / "dense").mkdir(parents=True)
+    for name, size in {"config.json": 2, "model.safetensors": 50, "dense/model.safetensors": 10}.items():
+        (tmp_path / "model" / name).write_bytes(bytes(size))
+    mock_hub.publish("lab/cut-off", tmp_path / "model")
+    hub.download("lab/cut-off", ["config.json", "dense/*"])
+    assert not Downloads().model("lab/cut-off").is_cached
+    hub.fetch_model("lab/cut-off")
+    assert Downloads().model("lab/cut-off").is_cached
+    assert Downloads().model("lab/withdrawn").n_bytes is None
+    with pytest.raises(InputError, match="lab/withdrawn"):
+        Downloads().require("lab/withdrawn")

@@ -30,6 +30,7 @@ TRAINING = (
 )
 ON_A_GPU_HOST = {
     *("torch", "transformers", "tokenizers", "safetensors", "huggingface-hub", "filelock", "tqdm", "regex"),
+    "psutil",
     *("numpy", "numba", "scipy", "scikit-learn", "pyarrow", "sentencepiece", "sacrebleu", "typer"),
 }
 # Dagster starts the web server as a program, and xgboost-cpu is xgboost without CUDA.

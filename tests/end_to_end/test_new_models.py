@@ -11,6 +11,7 @@ from safetensors.torch import load, save
 
 from paraphrase_models import ranking
 from tamil_compute import hub
+from tamil_compute.inference import too_large
 from tamil_text import InputError
 from tamilbench import watching
 from tamilbench.artifacts import Artifact, current, make_current
@@ -93,7 +94,8 @@ def test_broken_models_fail_without_running_their_code_and_the_others_go_on(lab,
 
 
 @pytest.mark.parametrize(
-    "fault", [OSError(errno.ENOSPC, "full"), RuntimeError("CUDA out of memory"), KeyboardInterrupt()]
+    "fault",
+    [OSError(errno.ENOSPC, "full"), RuntimeError("CUDA out of memory"), too_large(), KeyboardInterrupt()],
 )
 def test_a_passing_fault_is_not_the_models_and_is_tried_again_later(
     lab, copy_model, models, monkeypatch, fault

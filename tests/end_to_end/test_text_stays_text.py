@@ -16,6 +16,7 @@ from bs4 import BeautifulSoup
 
 from tamil_compute.hub import fetch_model
 from tamil_compute.loading import load_tokenizer
+from tamil_compute.tokenizing import PlainTokenizer
 from tamil_mt.codec import Codec
 from tamil_qa.review.export import export_workbooks
 from tamil_qa.settings import Review
@@ -128,6 +129,9 @@ def test_no_sentence_spells_a_special_token(trained, unigram):
         text = " a".join(tokenizer.all_special_tokens)
         found = {*tokenizer(text, add_special_tokens=False)["input_ids"]} & {*tokenizer.all_special_ids}
         assert found <= {tokenizer.unk_token_id}, folder
+        plain, texts = PlainTokenizer(fetch_model(folder)), [text, "", "The sea, கடல்"]
+        assert plain.ids(texts) == tokenizer(texts, add_special_tokens=False)["input_ids"]
+        assert plain.inputs(texts, 5) == tokenizer(texts, truncation=True, max_length=5)["input_ids"]
     codec = Codec(fetch_model(trained("translator")))
     [ids] = codec.encode([text := "a </s> tam_Taml <pad> b"], "en")
     assert codec.decode(ids, text) == (text, False)

@@ -31,7 +31,6 @@ def test_quick_runs_three_experiments_that_share_their_steps(quick_home):
         "reverse-models": 1,
         "back-translations": 1,
         "systems": 3,
-        "translations": 3,
     }
     assert tables["wmt_table_1"][-1]["kept"] > 1000 and tables["wmt_table_2"][-1]["kept"] > 200
     assert len(tables["wmt_table_4"]) == 8
@@ -57,6 +56,12 @@ def test_a_system_is_the_benchmarks_translator_and_the_reverse_model_makes_the_r
     assert len(back) and all(text.isascii() for text in back)
     # Translating, repairing, checking and translating back each ask for the cluster.
     assert spread.count("127.0.0.1:1") >= 4
+
+
+def test_translating_again_uses_the_systems_that_stand(home):
+    shutil.rmtree(home.study)
+    run(home, "wmt20.beams = 1", "wmt_translations")
+    assert current(home, "mine.toml", "wmt_translations") and not home.study.exists()
 
 
 def test_a_one_way_model_has_no_round_trip_and_one_into_english_is_refused(home, trained, tmp_path):

@@ -131,7 +131,7 @@ def test_two_nodes_give_the_output_of_one_machine_though_a_worker_is_killed(
     assert len({one.text for one in translations}) > 20
 
     monkeypatch.setenv("TAMILBENCH_CACHE", str(tmp_path / "driver"))
-    monkeypatch.setattr("tamil_compute.cluster.portable.pick_device", refuse)
+    monkeypatch.setattr("tamil_compute.cluster.portable.is_cpu", refuse)
     with connected(settings):
         gpus_by_node = start_both_workers(tmp_path)
         assert list(gpus_by_node.values()) == [1, 1]

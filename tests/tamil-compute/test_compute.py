@@ -189,7 +189,7 @@ def test_too_little_memory_halves_the_batch_and_changes_nothing(empty_cache):
         return [value for record in history for value in record.values()]
 
     assert run(3) == pytest.approx(run(99), rel=1e-4)
-    with pytest.raises(InputError, match="too small for even one row"):
+    with pytest.raises(InputError, match="out of memory with even one row"):
         run(0)
 
 

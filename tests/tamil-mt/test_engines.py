@@ -1,10 +1,15 @@
+import shutil
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
+import sentencepiece
 import torch
 import transformers
 from torch.fx.experimental.proxy_tensor import make_fx
 
+from tamil_compute.cache import cache_folder
 from tamil_compute.hub import fetch_model
 from tamil_compute.loading import padded_inputs
 from tamil_mt.codec import Codec
@@ -13,6 +18,7 @@ from tamil_mt.engines.batched import TorchEngine
 from tamil_mt.engines.beam_search import BeamSearch
 from tamil_mt.engines.int8 import Int8Engine
 from tamil_mt.vocabulary import allowed_outputs, output_rules
+from tamil_text.files import write_json
 
 CPU = torch.device("cpu")
 
@@ -88,10 +94,40 @@ def test_int8_follows_fp32_while_the_restriction_changes_between_batches(files, 
         assert ours == pytest.approx(theirs, abs=0.5) and sum(ours) == pytest.approx(sum(theirs), abs=0.5)
 
 
-def test_loading_int8_leaves_torch_its_threads(files, codec):
+def test_loading_int8_leaves_torch_its_threads(files, codec, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "3")
     threads = torch.get_num_threads()
-    assert Int8Engine(files, codec).prepare(2) == min(threads, 16)
+    engine = Int8Engine(files, codec)
+    assert [engine.prepare(1), engine.prepare(2)] == [1, 3]
     assert torch.get_num_threads() == threads
+
+
+def test_converted_models_run_on_a_cpu_without_torch_and_give_the_same(files, trained):
+    program = (
+        "import sys, tamil_mt, tamil_qa\n"
+        f"translator = tamil_mt.Translator({str(files.folder)!r}, tamil_mt.Decoding(device='cpu'))\n"
+        f"similarity = tamil_qa.Similarity({str(trained('sentence_scorer'))!r}, 'cpu')\n"
+        "[done] = translator.translate([text := 'Is Chennai far from the sea?'], 'ta')\n"
+        "result = done.text, similarity.cosines([text], [done.text])\n"
+    )
+    exec(program, here := {})
+    shutil.rmtree(cache_folder() / "results")
+    program += f"assert result == {here['result']!r} and not {{'torch', 'transformers'}} & {{*sys.modules}}"
+    subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_a_tokenizer_written_in_python_serves_too(parallel, tmp_path):
+    """As M2M100's own is."""
+    options = {"model_prefix": tmp_path / "pieces", "vocab_size": 100, "minloglevel": 2}
+    sentencepiece.SentencePieceTrainer.train(sentence_iterator=(en for en, _ in parallel[:300]), **options)
+    pieces = [line.split("\t")[0] for line in (tmp_path / "pieces.vocab").read_text("utf-8").splitlines()]
+    write_json(tmp_path / "ids.json", {piece: n for n, piece in enumerate([*pieces, "<pad>"])})
+    files = str(tmp_path / "ids.json"), str(tmp_path / "pieces.model")
+    tokenizer = transformers.M2M100Tokenizer(*files, additional_special_tokens=["__en__", "__ta__"])
+    tokenizer.save_pretrained(tmp_path)
+    (tmp_path / "config.json").write_text("{}")
+    [ids] = Codec(fetch_model(tmp_path)).encode([text := parallel[0][0]], "en")
+    assert ids == tokenizer(text)["input_ids"]
 
 
 def test_the_restriction_passes_names_and_numbers_of_the_source_only(codec):

@@ -8,6 +8,7 @@ from tamil_mt.cli import app
 from tamil_mt.study import PAPER_EXPERIMENTS, Experiment, Study, StudyData, StudySettings
 from tamil_mt.study.tables import lookup_table, scores_table
 from tamil_mt.training.settings import PaperFineTuning, PaperTraining
+from tamil_mt.training.texts import load_texts
 from tamil_text import InputError
 from tamil_text.files import read_json
 from tamil_text.tables import read_table, write_lines, write_table
@@ -51,11 +52,8 @@ def test_shared_steps_run_once_and_a_change_redoes_only_what_follows(data, tmp_p
 
     done, made = run(data, TINY)
     shared = {"segmenters": 1, "reverse-models": 1, "back-translations": 1}
-    assert made == shared | {"systems": 3, "translations": 3}
-    assert run(data, replace(TINY, fine_tuning=PaperFineTuning(epochs=2)))[1] == shared | {
-        "systems": 4,
-        "translations": 4,
-    }
+    assert made == shared | {"systems": 3}
+    assert run(data, replace(TINY, fine_tuning=PaperFineTuning(epochs=2)))[1] == shared | {"systems": 4}
     figures = scores_table(done, data.test_sets, dict.fromkeys(done, ""))
     assert {(f.dataset, f.n) for f in figures if f.metric == "bleu"} == {("DEV", 4), ("WMT", 4)}
     assert not set(data.validation) & set(data.test_sets["DEV"])
@@ -66,8 +64,18 @@ def test_shared_steps_run_once_and_a_change_redoes_only_what_follows(data, tmp_p
 def test_a_study_that_lacks_its_text_is_refused_at_once(data, tmp_path):
     with pytest.raises(InputError, match="Did you mean 'news'"):
         Study(tmp_path, data, replace(TINY, in_domain="new"))
+    with pytest.raises(InputError, match="has only 0 pairs"):
+        Study(tmp_path, replace(data, corpora={**data.corpora, "news": []}), TINY)
     with pytest.raises(InputError, match="needs Tamil text"):
         Study(tmp_path, replace(data, tamil=[]), TINY)
+
+
+def test_the_corpus_to_fine_tune_on_keeps_the_pairs_that_an_earlier_one_repeats(parallel, tmp_path):
+    for name, rows in {"mixed.csv": parallel[:90], "news.csv": parallel[:30]}.items():
+        write_table(pl.DataFrame(rows, ["English", "Tamil"], orient="row"), tmp_path / name)
+    everything, news = str(tmp_path / "mixed.csv"), str(tmp_path / "news.csv")
+    alone = load_texts([news], [], [])[0]["news"]
+    assert len(alone) > 20 and load_texts([everything, news], [], [], "news")[0]["news"] == alone
 
 
 def test_one_command_cleans_trains_and_back_translates(invoke, parallel, tmp_path):

@@ -13,12 +13,12 @@ from tamil_text import InputError
 
 @pytest.mark.hub
 def test_a_real_model_scores_both_set_ups_and_is_not_reported_as_comet(from_hub, trained, tmp_path):
-    encoder = from_hub("FacebookAI/xlm-roberta-base").folder
-    header = WORKER.read_text("utf-8").partition('"""')[0]
-    (tmp_path / "build.py").write_text(
-        header + Path(__file__).with_name("build_comet_model.py").read_text("utf-8")
-    )
-    subprocess.run([*worker_command(tmp_path / "build.py"), encoder, tmp_path / "model"], check=True)
+    encoder = from_hub("FacebookAI/xlm-roberta-base", ["*.json", "*.model"])
+    uv, _, *options = worker_command(WORKER)
+    subprocess.run([uv, "sync", *options], check=True)
+    python = subprocess.check_output([uv, "python", "find", "--script", WORKER], text=True).strip()
+    build = Path(__file__).with_name("build_comet_model.py")
+    subprocess.run([python, build, encoder, tmp_path / "model"], check=True)
 
     comet = Comet(tmp_path / "model")
     english, tamil, back = (

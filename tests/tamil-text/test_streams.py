@@ -9,7 +9,7 @@ import pytest
 
 from tamil_text import InputError
 from tamil_text.streams import stream_lines
-from tamil_text.tables import delimited, read_lines, read_table, stream_columns, write_table
+from tamil_text.tables import delimited, read_lines, read_table, stream_columns, write_lines, write_table
 
 LINES = ["ஒன்று, ஊர்", "“two” 😀", "NA"]
 
@@ -88,3 +88,9 @@ def test_our_own_text_streams_on_a_host_without_the_table_libraries(tmp_path):
         "from tamil_text.streams import Path, own_lines; print(len(*own_lines(Path(sys.argv[1]))))"
     )
     assert subprocess.check_output([sys.executable, "-c", program, tmp_path / "a.txt"], text=True) == "5\n"
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.txt.gz", "a.txt.XZ", "a.txt.bz2"])
+def test_lines_are_compressed_as_their_name_says(name, tmp_path):
+    write_lines(["அ", "b"], tmp_path / name)
+    assert list(stream_lines(tmp_path / name)) == ["அ", "b"]

@@ -25,7 +25,13 @@ __all__ = ["Step", "step"]
 Body = Callable[..., Facts | None]
 
 _EVERY_STEP = ("tamilbench", "tamil-text", "tamil-compute")
-_version = cache(version)
+
+
+@cache
+def _version(package: str) -> str:
+    """A patch release changes no result, so it leaves finished steps standing."""
+    major, minor, *_ = version(package).split(".")
+    return f"{major}.{minor}.0"
 
 
 def step(

@@ -7,10 +7,9 @@ import polars as pl
 
 from tamil_mt import cleaning, study
 from tamil_mt.cleaning import ParallelSource
-from tamil_mt.cleaning.settings import REMOTE_PREFIXES, Pair
+from tamil_mt.cleaning.settings import Pair, name_or_digest
 from tamil_mt.study import Experiment
 from tamil_text.files import write_json
-from tamil_text.streams import source_digest
 from tamilbench.artifacts import MODEL, ROWS, Artifact, Facts, NotRun
 from tamilbench.home import Home
 from tamilbench.partitions import Gathered, Member, Partitions
@@ -42,25 +41,24 @@ def _systems(home: Home, profile: Profile) -> list[System]:
 EXPERIMENTS = Partitions("experiments", _systems, after=("wmt_segmenters", "wmt_back_translations"))
 
 
-def _digest(path: str) -> str:
-    return path if not path or path.startswith(REMOTE_PREFIXES) else source_digest(path)
-
-
 def _digests(sources: list[ParallelSource]) -> object:
-    return [(source.name, _digest(source.path), _digest(source.tamil_path)) for source in sources]
+    return [(one.name, name_or_digest(one.path), name_or_digest(one.tamil_path)) for one in sources]
 
 
-def open_study(run: Step, pairs: Artifact, tests: Artifact, tamil: Artifact | None = None) -> "study.Study":
-    """Its folder keeps each model by content, so a step that asks for one again only copies it."""
+def held_out_text(tests: Artifact) -> "study.StudyData":
     rows = tests.rows()
     sets: dict[str, list[Pair]] = {
         name: part.select(*_PAIR).rows() for (name,), part in rows.group_by("set", maintain_order=True)
     }
-    data = study.StudyData(
+    return study.StudyData(corpora={}, tamil=[], dev=sets.pop("", []), tests=sets)
+
+
+def open_study(run: Step, pairs: Artifact, tests: Artifact, tamil: Artifact | None = None) -> "study.Study":
+    """Its folder keeps each model by content, so a step that asks for one again only copies it."""
+    data = replace(
+        held_out_text(tests),
         corpora=cleaning.read_cleaned_pairs(pairs.path(TEXT)),
         tamil=cleaning.read_cleaned_text(tamil.path(TEXT)) if tamil and not tamil.not_run else [],
-        dev=sets.pop("", []),
-        tests=sets,
     )
     # A study refuses experiments whose Tamil text it lacks.
     settings = run.profile.wmt20 if tamil else replace(run.profile.wmt20, experiments=[], own_experiments=[])
@@ -80,15 +78,15 @@ def wmt_test_sets(run: Step) -> None:
     run.write_rows(pl.DataFrame(rows, {"set": pl.String} | _PAIR, orient="row"))
 
 
-@step("wmt20", _PACKAGE, lambda profile: (_digests(profile.wmt20.corpora), profile.wmt20.cleaning))
+@step("wmt20", _PACKAGE, lambda profile: (_digests(profile.wmt20.in_order), profile.wmt20.cleaning))
 def wmt_parallel_text(run: Step, wmt_test_sets: Artifact) -> Facts:
     """The parallel corpora, cleaned and without test sentences, and their rejected rows."""
     section, tests = run.profile.wmt20, ParallelSource(path=str(wmt_test_sets.path(ROWS)))
-    reports = cleaning.clean_parallel(section.corpora, run.output / TEXT, section.cleaning, [tests])
+    reports = cleaning.clean_parallel(section.in_order, run.output / TEXT, section.cleaning, [tests])
     return {"pairs": sum(report.kept for report in reports)}
 
 
-@step("wmt20", _PACKAGE, lambda p: (p.wmt20.tamil, [*map(_digest, p.wmt20.tamil)], p.wmt20.cleaning))
+@step("wmt20", _PACKAGE, lambda p: (p.wmt20.tamil, [*map(name_or_digest, p.wmt20.tamil)], p.wmt20.cleaning))
 def wmt_tamil_text(run: Step, wmt_test_sets: Artifact) -> Facts:
     """The Tamil text to back-translate, cleaned likewise."""
     section, tests = run.profile.wmt20, ParallelSource(path=str(wmt_test_sets.path(ROWS)))
@@ -147,16 +145,13 @@ def wmt_systems(
 
 
 @step("wmt20", _PACKAGE, lambda profile: profile.wmt20.beams, on_cluster=True)
-def wmt_translations(
-    run: Step,
-    wmt_systems: Gathered,
-    wmt_parallel_text: Artifact,
-    wmt_test_sets: Artifact,
-    wmt_tamil_text: Artifact,
-) -> None:
+def wmt_translations(run: Step, wmt_systems: Gathered, wmt_test_sets: Artifact) -> None:
     """Each system's Tamil for each test set."""
-    opened = open_study(run, wmt_parallel_text, wmt_test_sets, wmt_tamil_text)
     if not wmt_systems.done():
         raise NotRun("no experiment has been run")
-    done = {name: opened.translations(run.profile.wmt20.running[name]) for name in wmt_systems.done()}
+    tests = held_out_text(wmt_test_sets).test_sets
+    done = {
+        name: study.translate_tests(system.path(MODEL), tests, run.profile.wmt20)
+        for name, system in wmt_systems.done().items()
+    }
     write_json(run.output / TRANSLATIONS, done)

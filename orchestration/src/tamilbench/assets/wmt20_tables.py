@@ -8,7 +8,7 @@ from tamil_mt.cleaning.results import cleaning_table, read_reports
 from tamil_text.files import read_json
 from tamilbench.artifacts import Artifact, NotRun
 from tamilbench.assets.tables import not_run
-from tamilbench.assets.wmt20 import NO_STUDY, TEXT, TRANSLATIONS, open_study
+from tamilbench.assets.wmt20 import NO_STUDY, TEXT, TRANSLATIONS, held_out_text, open_study
 from tamilbench.partitions import Gathered
 from tamilbench.profiles.settings import Profile
 from tamilbench.steps import Step, step
@@ -44,18 +44,14 @@ def _recipe(profile: Profile) -> object:
 
 @step("tables", _PACKAGE, _recipe)
 def wmt_table_3(
-    run: Step,
-    wmt_systems: Gathered,
-    wmt_translations: Artifact,
-    wmt_parallel_text: Artifact,
-    wmt_test_sets: Artifact,
+    run: Step, wmt_systems: Gathered, wmt_translations: Artifact, wmt_test_sets: Artifact
 ) -> None:
     """Each experiment's BLEU and chrF, with intervals and a test against the leader."""
 
     def measure() -> list[Measurement]:
         from tamil_mt.study.tables import scores_table
 
-        tests = open_study(run, wmt_parallel_text, wmt_test_sets).data.test_sets
+        tests = held_out_text(wmt_test_sets).test_sets
         systems = {name: one.description for name, one in run.profile.wmt20.running.items()}
         figures = scores_table(read_json(wmt_translations.path(TRANSLATIONS)), tests, systems)
         trained = wmt_systems.done()
@@ -65,7 +61,7 @@ def wmt_table_3(
     _write(run, "bleu", measure)
 
 
-@step("tables", _PACKAGE, lambda p: {name: one.segmentation for name, one in p.wmt20.running.items()})
+@step("tables", _PACKAGE, lambda p: {one.segmenter: one.segmentation for one in p.wmt20.running.values()})
 def wmt_table_4(
     run: Step,
     wmt_segmenters: Artifact,
@@ -84,15 +80,13 @@ def wmt_table_4(
 
 
 @step("tables", _PACKAGE, lambda profile: {"words": profile.wmt20.words})
-def wmt_table_5(
-    run: Step, wmt_translations: Artifact, wmt_parallel_text: Artifact, wmt_test_sets: Artifact
-) -> None:
+def wmt_table_5(run: Step, wmt_translations: Artifact, wmt_test_sets: Artifact) -> None:
     """How each experiment translated the test sentences that hold a word."""
 
     def measure() -> list[Measurement]:
         from tamil_mt.study.tables import lookup_table
 
-        tests = open_study(run, wmt_parallel_text, wmt_test_sets).data.test_sets
+        tests = held_out_text(wmt_test_sets).test_sets
         translations = read_json(wmt_translations.path(TRANSLATIONS))
         if figures := lookup_table(translations, tests, run.profile.wmt20.words):
             return figures

@@ -6,6 +6,7 @@ from pathlib import Path
 import huggingface_hub
 
 from tamil_compute import hub
+from tamil_text import InputError
 from tamil_text.streams import HUB_PREFIX
 
 _WEIGHTS = (".safetensors", ".bin", ".ckpt")
@@ -22,6 +23,7 @@ class HubModel:
 @dataclass
 class Downloads:
     fault: str = ""  # why the hub was out of reach; it is not asked again
+    refusals: dict[str, InputError] = field(default_factory=dict)
     _models: dict[str, HubModel] = field(default_factory=dict)
 
     def model(self, model: str) -> HubModel:
@@ -32,14 +34,27 @@ class Downloads:
                     revision, n_bytes = hub.look_up(model)
             except hub.HubUnreachable as error:
                 self.fault = str(error)
+            except InputError as refusal:
+                self.refusals[model] = refusal
             name, _, wanted = model.partition("@")
             folder = _cached(name, revision or wanted or None)
+            if (
+                folder
+                and n_bytes
+                and sum(f.stat().st_size for f in folder.rglob("*") if f.is_file()) < n_bytes
+            ):
+                folder = None  # its download was cut off
             self._models[model] = HubModel(
                 revision or (folder.name if folder else ""),
                 n_bytes or (weight_bytes(folder) if folder else None),
                 bool(folder),
             )
         return self._models[model]
+
+    def require(self, model: str) -> None:
+        self.model(model)
+        if model in self.refusals:
+            raise self.refusals[model]
 
     def source_bytes(self, source: str) -> int | None:
         """What a hub set's card gives for the whole config. mtdata and sacreBLEU tell no sizes."""

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from tamil_mt.cleaning.settings import REMOTE_PREFIXES
-from tamil_text import InputError
 from tamil_text.files import content_digest
 from tamilbench import artifacts, preflight
 from tamilbench.bench import Bench
+from tamilbench.encoders.evaluating import ENCODERS
 from tamilbench.encoders.listing import Encoder
 from tamilbench.graph import selected_assets
 from tamilbench.home import Home
@@ -38,6 +38,7 @@ class Plan:
     finished: list[str] = field(default_factory=list)
     downloads: dict[str, int | None] = field(default_factory=dict)  # bytes, where the hub tells them
     hub_fault: str = ""
+    hub_searches: list[str] = field(default_factory=list)  # which a run makes, and a plan does not
 
 
 def plan_run(home: Home, profile: Profile, select: Sequence[str] = ()) -> Plan:
@@ -74,6 +75,8 @@ class _Planner:
                 self.standing[recipe.name], due = artifact, []
         if profile.leaves_idle(recipe.group):
             return
+        if recipe.partitions is ENCODERS:
+            self.plan.hub_searches = [*profile.watch.authors, *profile.watch.searches]
         if recipe.name in self.standing:
             self.plan.finished.append(recipe.name)
         for member in due:
@@ -92,7 +95,7 @@ class _Planner:
             if need.value.startswith(REMOTE_PREFIXES):
                 sources.append(need.value)
             elif need.setting in (*_MODEL_SETTINGS, *_ENCODER_SETTINGS) and is_on_hub(need.value):
-                preflight.require(need._replace(check=self.hub.model))
+                preflight.require(need._replace(check=self.hub.require))
                 lacks_model |= need.setting in _MODEL_SETTINGS and self._lacks(need.value)
             else:
                 preflight.require(need)
@@ -111,10 +114,10 @@ class _Planner:
         if member.location == TLMR:
             return replace(member, version=self.standing.get("tlmr_model", UNUSED).digest, obstacle="")
         if member.is_on_hub:
-            try:
-                return replace(member, version=self.hub.model(member.location).revision, obstacle="")
-            except InputError:  # it was withdrawn, and keeps its last revision
+            revision = self.hub.model(member.location).revision
+            if self.hub.fault or member.location in self.hub.refusals:  # it keeps its last revision
                 return member
+            return replace(member, version=revision, obstacle="")
         if member.folder and (member.settles_in_seconds or not member.obstacle):
             return replace(member, version=member.version or content_digest(member.folder), obstacle="")
         return member

@@ -20,6 +20,8 @@ def describe_plan(plan: Plan) -> str:
         if steps
         else "Nothing would run: every step is finished."
     )
+    if plan.hub_searches:
+        lines.append(f"A run also evaluates any new model that it finds for {', '.join(plan.hub_searches)}.")
     if plan.hub_fault:
         lines.append(f"The hub is out of reach, so its models count as last downloaded: {plan.hub_fault}")
     return "\n".join(lines)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from tamil_mt.cleaning import Cleaning, ParallelSource
+from tamil_mt.cleaning.settings import putting_first
 from tamil_mt.study import Experiment, StudySettings
 from tamil_text.errors import InputError, nearest_hint
 
@@ -38,6 +39,10 @@ class Wmt20Section(StudySettings):
                     f"{one.name} fine-tunes on `in_domain`, and no corpus is named {self.in_domain!r}. "
                     + nearest_hint(self.in_domain, corpora)
                 )
+
+    @property
+    def in_order(self) -> list[ParallelSource]:
+        return putting_first(self.in_domain, self.corpora)
 
     @property
     def running(self) -> dict[str, Experiment]:

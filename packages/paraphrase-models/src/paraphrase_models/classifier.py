@@ -16,7 +16,6 @@ from tamil_compute.batching import token_batches
 from tamil_compute.cache import compute_once
 from tamil_compute.cluster.portable import Portable
 from tamil_compute.cluster.shards import sharded
-from tamil_compute.device import fast_dtype
 from tamil_compute.hub import ModelFiles
 from tamil_compute.inference import encoder_tokens
 from tamil_compute.loading import load_model, load_tokenizer, max_input_tokens
@@ -65,7 +64,7 @@ class PairClassifier(Portable):
         return self._loaded[0].model.num_parameters()
 
     def _identity_here(self) -> object:
-        return self.files.revision, str(fast_dtype(self._device))
+        return self.files.revision, self._torch_precision
 
     def _encode(self, pairs: Sequence[Pair]) -> EncodedPairs:
         network, tokenizer = self._loaded

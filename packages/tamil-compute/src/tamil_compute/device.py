@@ -51,11 +51,3 @@ def can_compile(device: torch.device) -> bool:
     if device.type != "cuda" or torch.cuda.get_device_capability(device) < (7, 0):
         return False
     return bool(find_spec("triton") and any(map(shutil.which, [os.environ.get("CC", "gcc"), "clang"])))
-
-
-def is_out_of_memory(error: RuntimeError) -> bool:
-    return isinstance(error, torch.OutOfMemoryError) or "MPS backend out of memory" in str(error)
-
-
-def too_large() -> InputError:
-    return InputError("the GPU's memory is too small for even one row; free it, or set the device to 'cpu'")

@@ -4,19 +4,22 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import chain
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-import torch
+from tamil_text import InputError
 
-from tamil_compute.device import is_out_of_memory, too_large
+if TYPE_CHECKING:
+    import torch
 
 Result = TypeVar("Result")
 
 
-def encoder_tokens(device: torch.device, on_cpu: int = 1024) -> int:
+def encoder_tokens(device: "torch.device", on_cpu: int = 1024) -> int:
     """How many tokens an encoder should take at once: a cache's worth on a CPU, more on a larger card."""
     if device.type != "cuda":
         return on_cpu
+    import torch
+
     return min(32768, torch.cuda.get_device_properties(device).total_memory // 2**20)
 
 
@@ -29,6 +32,16 @@ def run_batches(
         return
     with ThreadPoolExecutor(workers) as pool:
         yield from chain.from_iterable(pool.map(partial(_halving, run), batches))
+
+
+def is_out_of_memory(error: RuntimeError) -> bool:
+    import torch
+
+    return isinstance(error, torch.OutOfMemoryError) or "MPS backend out of memory" in str(error)
+
+
+def too_large() -> InputError:
+    return InputError("the GPU is out of memory with even one row; free it, or set the device to 'cpu'")
 
 
 def _halving(run: Callable[[list[int]], Result], rows: list[int]) -> list[Result]:

@@ -1,11 +1,15 @@
 """CTranslate2's int8 copy of a model, converted once and cached."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 from tamil_compute.cache import build_once, cache_folder
+from tamil_compute.hardware import cores
 from tamil_compute.hub import ModelFiles
+
+_MOST_WORKERS = 16
 
 
 def int8_copy(
@@ -25,12 +29,14 @@ def int8_copy(
 
 def load_int8(model_class: Any, folder: Path, workers: int) -> Any:
     """A CTranslate2 model whose workers share the cores, each running a batch of its own."""
-    import torch
+    # Loading sets OpenMP's thread count for the thread that does it, and torch would follow that.
+    with ThreadPoolExecutor(1) as aside:
+        threads = {"inter_threads": workers, "intra_threads": cores() // workers}
+        return aside.submit(model_class, str(folder), **threads).result()
 
-    cores = torch.get_num_threads()
-    model = model_class(str(folder), inter_threads=workers, intra_threads=cores // workers)
-    torch.set_num_threads(cores)  # the two share OpenMP, so loading has just changed torch's threads too
-    return model
+
+def most_workers() -> int:
+    return min(cores(), _MOST_WORKERS)
 
 
 def _convert(files: ModelFiles, adjust: Callable[[Any], None], folder: Path) -> None:

@@ -9,8 +9,8 @@ import torch
 from torch import Tensor
 
 from tamil_compute import processes
-from tamil_compute.device import is_out_of_memory, mixed_precision, too_large
-from tamil_compute.inference import run_batches
+from tamil_compute.device import mixed_precision
+from tamil_compute.inference import is_out_of_memory, run_batches, too_large
 from tamil_compute.optimizers import Optimizers
 
 Batch = TypeVar("Batch")

@@ -2,13 +2,12 @@
 
 import functools
 import re
-import threading
 import unicodedata
 from collections.abc import Sequence
 from itertools import groupby
 
 from tamil_compute.hub import ModelFiles
-from tamil_compute.loading import load_tokenizer
+from tamil_compute.tokenizing import PlainTokenizer
 from tamil_mt.segmentation.segmenter import Segmenter
 from tamil_mt.segmentation.tokenizer import LMVR_FILE
 from tamil_mt.settings import Language
@@ -23,13 +22,11 @@ _LANGUAGE_TOKENS: dict[Language, tuple[str, ...]] = {
 
 class Codec:
     def __init__(self, files: ModelFiles) -> None:
-        self._tokenizer = load_tokenizer(files)
-        self._lock = threading.Lock()  # a tokenizer call sets options on the shared object
-        self.ids: dict[str, int] = self._tokenizer.get_vocab()
+        self._tokenizer = PlainTokenizer(files)
+        self.ids = self._tokenizer.vocabulary()
         self.tokens = {number: token for token, number in self.ids.items()}
-        self.end_id: int = self._tokenizer.eos_token_id
-        self.unknown_id: int = self._tokenizer.unk_token_id
-        self.special_ids = frozenset(self._tokenizer.all_special_ids)
+        self.end_id, self.unknown_id = self._tokenizer.end_id, self._tokenizer.unknown_id
+        self.special_ids = self._tokenizer.special_ids
         self.language_ids: dict[Language, int] = {}
         for language, names in _LANGUAGE_TOKENS.items():
             known = [self.ids[name] for name in names if name in self.ids]
@@ -48,7 +45,7 @@ class Codec:
         if self._lmvr:
             rows = self._lmvr.encode(spelled, language)
         else:  # in blocks, since the tokenizer's own results are large
-            rows = [ids for block in in_blocks(spelled) for ids in self._ids(block)]
+            rows = [ids for block in in_blocks(spelled) for ids in self._tokenizer.ids(block)]
         return [[self.language_ids[language], *ids, self.end_id] for ids in rows]
 
     def decode(self, ids: Sequence[int], source: str) -> tuple[str, bool]:
@@ -64,11 +61,6 @@ class Codec:
         )
         return normalize(text.replace("▁", " ")), n_written != len(unknown)
 
-    def _ids(self, texts: Sequence[str]) -> list[list[int]]:
-        with self._lock:
-            options = {"add_special_tokens": False, "return_attention_mask": False, "verbose": False}
-            return self._tokenizer(list(texts), **options)["input_ids"]
-
     def _is_unknown(self, sign: str) -> bool:
         return self._known_spelling(sign) is None
 
@@ -76,4 +68,4 @@ class Codec:
         """The character itself, or "e" for an "é" that the model lacks, or None."""
         bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", sign))
         spellings = [sign, bare] if sign.isalpha() and bare.isascii() else [sign]
-        return next((s for s in spellings if self.unknown_id not in self._ids([s])[0]), None)
+        return next((s for s in spellings if self.unknown_id not in self._tokenizer.ids([s])[0]), None)

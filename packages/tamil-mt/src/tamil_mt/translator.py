@@ -11,7 +11,6 @@ from tamil_compute.batching import token_batches
 from tamil_compute.cache import compute_once
 from tamil_compute.cluster.portable import Portable
 from tamil_compute.cluster.shards import sharded
-from tamil_compute.device import fast_dtype
 from tamil_compute.hub import ModelFiles
 from tamil_compute.inference import run_batches
 from tamil_mt.codec import Codec
@@ -106,7 +105,7 @@ class Translator(Portable):
 
     @cached_property
     def engine(self) -> Engine:
-        if self._device.type == "cpu":
+        if self._is_on_cpu:
             from tamil_mt.engines.int8 import Int8Engine
 
             return Int8Engine(self.files, self.codec)
@@ -118,8 +117,7 @@ class Translator(Portable):
         return (self.decoding,)
 
     def _identity_here(self) -> object:
-        precision = "int8" if self._device.type == "cpu" else str(fast_dtype(self._device))
-        return _RESULTS_VERSION, self.files.revision, precision
+        return _RESULTS_VERSION, self.files.revision, "int8" if self._is_on_cpu else self._torch_precision
 
     def _require_target(self, to: Language) -> None:
         source_of(to)

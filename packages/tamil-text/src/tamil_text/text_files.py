@@ -30,8 +30,8 @@ def format_suffix(path: Path) -> str:
     return (path.with_suffix("") if path.suffix.lower() in _OPENERS else path).suffix.lower()
 
 
-def open_bytes(path: Path) -> IO[bytes]:
-    return _OPENERS.get(path.suffix.lower(), open)(path, "rb")
+def open_bytes(path: Path, mode: str = "rb") -> IO[bytes]:
+    return _OPENERS.get(path.suffix.lower(), open)(path, mode)
 
 
 def require_file(path: Path) -> None:

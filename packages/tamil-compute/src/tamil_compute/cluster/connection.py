@@ -1,5 +1,6 @@
 """Joining a running Ray cluster as its driver."""
 
+import gc
 import ipaddress
 import logging
 import os
@@ -33,6 +34,9 @@ def joined(settings: ClusterSettings) -> Iterator["Pool"]:
         # Despite its name, this stops Ray on any system from looking for the machine's outside address.
         os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
     os.environ.update(_ENVIRONMENT)
+    if (torch := sys.modules.get("torch")) and torch.cuda.is_initialized():
+        gc.collect()
+        torch.cuda.empty_cache()  # a worker may be given the card that this process has trained on
     import ray
 
     from tamil_compute.cluster.pool import Pool

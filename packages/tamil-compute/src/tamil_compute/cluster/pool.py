@@ -28,6 +28,11 @@ class _Worker:
         return cloudpickle.loads(call)()  # unpickled by Ray, a missing model would be Ray's own error
 
 
+def _wait(result: Any) -> Any:
+    """In Python, since `ray.get` swallows the error that Dagster makes of Ctrl-C."""
+    return result.future().result()
+
+
 class Pool:
     """Any thread may call `run`. A worker starts only when a call finds none free."""
 
@@ -61,10 +66,13 @@ class Pool:
             time.sleep(0.05)
 
     def _run(self, call: bytes) -> Any:
-        for _ in range(ATTEMPTS):
+        n_given = 0
+        for _ in range(ATTEMPTS + self.size):
             worker = self._take()
             try:
-                return ray.get(worker.run.remote(call))
+                _wait(worker.ready.remote())  # one that died while idle is no fault of this work
+                n_given += 1
+                return _wait(worker.run.remote(call))
             except ray.exceptions.RayTaskError as error:
                 raise error.cause from error
             except ray.exceptions.RayError as error:  # its process or its node has died, or run out of memory
@@ -73,6 +81,8 @@ class Pool:
             finally:
                 if worker in self._workers:
                     self._free.put(worker)
+            if n_given == ATTEMPTS:
+                break
         raise ClusterError(f"{ATTEMPTS} workers in turn were lost on the same piece of work: {cause}")
 
     def _take(self) -> Any:

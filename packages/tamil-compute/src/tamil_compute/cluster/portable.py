@@ -3,14 +3,15 @@
 import functools
 from abc import ABC, abstractmethod
 from pathlib import Path
-from typing import Any
-
-import torch
+from typing import TYPE_CHECKING, Any
 
 from tamil_compute.cluster import ClusterError, current_pool
 from tamil_compute.cluster.shards import require_shared
-from tamil_compute.device import pick_device
+from tamil_compute.hardware import is_cpu
 from tamil_compute.hub import ModelFiles, fetch_model
+
+if TYPE_CHECKING:
+    import torch
 
 
 class Portable(ABC):
@@ -20,11 +21,23 @@ class Portable(ABC):
         self.files = fetch_model(model)
         self._wanted_device = device
         if not current_pool():
-            pick_device(device)  # a wrong setting fails now
+            is_cpu(device)  # a wrong setting fails now
 
     @functools.cached_property
-    def _device(self) -> torch.device:
+    def _is_on_cpu(self) -> bool:
+        return is_cpu(self._wanted_device)
+
+    @functools.cached_property
+    def _device(self) -> "torch.device":
+        from tamil_compute.device import pick_device
+
         return pick_device(self._wanted_device)
+
+    @property
+    def _torch_precision(self) -> str:
+        from tamil_compute.device import fast_dtype
+
+        return str(fast_dtype(self._device))
 
     def _arguments(self) -> tuple[Any, ...]:
         """The constructor's, after the model."""

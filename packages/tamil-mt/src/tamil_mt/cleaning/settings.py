@@ -1,12 +1,13 @@
 """What to clean, and by which rules."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from tamil_text import InputError
 from tamil_text.errors import require_positive, require_share
-from tamil_text.streams import HUB_PREFIX, format_suffix
+from tamil_text.streams import HUB_PREFIX, format_suffix, source_digest
 
 Pair = tuple[str, str]  # English, Tamil
 
@@ -61,11 +62,15 @@ class ParallelSource:
         english, tamil = text.split(",")
         return cls(path=english, tamil_path=tamil)
 
-    @property
-    def files(self) -> list[Path]:
-        """The local files behind it; none for a download."""
-        paths = (self.path, self.tamil_path)
-        return [Path(path) for path in paths if path and not path.startswith(REMOTE_PREFIXES)]
+
+def putting_first(name: str, sources: Iterable[ParallelSource]) -> list[ParallelSource]:
+    """A pair that several corpora hold stays in the first, so this one is cleaned without losing any."""
+    return sorted(sources, key=lambda source: source.name != name)
+
+
+def name_or_digest(source: str) -> str:
+    """What a source's text is known by: a download by its name, and a local one by its content."""
+    return source if not source or source.startswith(REMOTE_PREFIXES) else source_digest(source)
 
 
 def corpus_name(source: str) -> str:

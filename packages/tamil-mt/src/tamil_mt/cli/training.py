@@ -203,7 +203,7 @@ def experiment(
     )
     sources = {name: source or name for name, _, source in (one.partition("=") for one in test or [])}
     tests = {name: read_pairs(source) for name, source in sources.items()}
-    cleaned, text = load_texts(corpora, tamil or [], [dev, *sources.values()])
+    cleaned, text = load_texts(corpora, tamil or [], [dev, *sources.values()], in_domain)
     study = Study(output, StudyData(corpora=cleaned, tamil=text, dev=read_pairs(dev), tests=tests), settings)
     done = {name: study.translations(one) for name, one in settings.chosen.items()}
     figures = scores_table(

@@ -5,10 +5,9 @@ from pathlib import Path
 from typing import Any
 
 import ctranslate2
-import torch
 
 from tamil_compute.hub import ModelFiles
-from tamil_compute.int8 import int8_copy, load_int8
+from tamil_compute.int8 import int8_copy, load_int8, most_workers
 from tamil_mt.codec import Codec
 from tamil_mt.engines import Ids, Search
 from tamil_mt.vocabulary import output_rules
@@ -30,7 +29,7 @@ class Int8Engine:
 
     def prepare(self, n_batches: int) -> int:
         # A batch on each core beats all cores on one batch: decoding steps are too small to share.
-        workers = min(torch.get_num_threads(), 16) if n_batches > 1 else 1
+        workers = most_workers() if n_batches > 1 else 1
         if self._model is None or self._model.num_translators < workers:
             self._model = None
             self._model = load_int8(ctranslate2.Translator, self._folder, workers)

@@ -1,6 +1,6 @@
 """The steps of a study. Each is a folder named after what goes into it, so experiments share them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,10 +10,10 @@ from tamil_compute.cache import build_once
 from tamil_mt.segmentation import Segmentation
 from tamil_mt.study.data import StudyData
 from tamil_mt.study.settings import Experiment, StudySettings
-from tamil_mt.training.examples import Pair, Synthetic
+from tamil_mt.training.examples import MIN_PAIRS, Pair, Synthetic
 from tamil_mt.training.settings import RESULTS_VERSION, TranslatorTraining
 from tamil_text.errors import InputError, nearest_hint
-from tamil_text.files import fingerprint, read_json, write_json
+from tamil_text.files import read_json, write_json
 
 _RESULT = "result.json"
 
@@ -21,6 +21,15 @@ _RESULT = "result.json"
 def _anywhere(settings: Any) -> object:
     """For a step's name: where it ran is no reason to run it again."""
     return replace(settings, device="auto")
+
+
+def translate_tests(
+    system: Path, tests: Mapping[str, Sequence[Pair]], settings: StudySettings
+) -> dict[str, list[str]]:
+    decoding = tamil_mt.Decoding(beams=settings.beams, device=settings.training.device)
+    texts = [english for pairs in tests.values() for english, _ in pairs]
+    done = iter(tamil_mt.Translator(system, decoding).translate(texts, "ta"))
+    return {name: [next(done).text for _ in pairs] for name, pairs in tests.items()}
 
 
 class Study:
@@ -34,6 +43,8 @@ class Study:
             if experiment.fine_tuned and (name := self.settings.in_domain) not in data.corpora:
                 hint = nearest_hint(name, data.corpora)
                 raise InputError(f"{experiment.name} fine-tunes on {name!r}, which is no corpus here. {hint}")
+            if experiment.fine_tuned and (n_pairs := len(data.corpora[name])) < MIN_PAIRS:
+                raise InputError(f"{experiment.name} fine-tunes on {name!r}, which has only {n_pairs} pairs")
 
     def segmenter(self, segmentation: Segmentation) -> Path:
         def build(output: Path) -> None:
@@ -80,20 +91,7 @@ class Study:
 
     def translations(self, experiment: Experiment) -> dict[str, list[str]]:
         """Of each test set."""
-        system, tests = self.system(experiment), self.data.test_sets
-        decoding = tamil_mt.Decoding(beams=self.settings.beams, device=self.settings.training.device)
-
-        def build(output: Path) -> None:
-            texts = [english for pairs in tests.values() for english, _ in pairs]
-            done = iter(tamil_mt.Translator(system, decoding).translate(texts, "ta"))
-            write_json(
-                output / _RESULT, {name: [next(done).text for _ in pairs] for name, pairs in tests.items()}
-            )
-
-        return read_json(
-            self._step("translations", (system.name, _anywhere(decoding), fingerprint(tests)), build)
-            / _RESULT
-        )
+        return translate_tests(self.system(experiment), self.data.test_sets, self.settings)
 
     def _back_translated(self) -> Path:
         reverse = self.reverse_model()

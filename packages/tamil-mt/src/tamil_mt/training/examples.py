@@ -13,7 +13,7 @@ from tamil_text.normalization import plain_text
 Pair = tuple[str, str]  # English, Tamil
 Encode = Callable[[Sequence[str], Language], list[list[int]]]  # to language, text, end
 
-_MIN_PAIRS = 20
+MIN_PAIRS = 20
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,9 +45,9 @@ def hold_out(pairs: Sequence[Pair], validation: Sequence[Pair], seed: int) -> tu
         ]
         for part in (pairs, validation)
     )
-    if len(rows) < _MIN_PAIRS:
-        raise InputError(f"training a translator needs at least {_MIN_PAIRS} distinct pairs, got {len(rows)}")
-    held_out = held_out or random.Random(seed).sample(rows, min(1000, len(rows) // _MIN_PAIRS))
+    if len(rows) < MIN_PAIRS:
+        raise InputError(f"training a translator needs at least {MIN_PAIRS} distinct pairs, got {len(rows)}")
+    held_out = held_out or random.Random(seed).sample(rows, min(1000, len(rows) // MIN_PAIRS))
     rows = [*filter(_shares_no_sentence_with(held_out), rows)]
     if not rows:
         raise InputError("every training pair repeats a validation sentence")

@@ -7,8 +7,7 @@ from pathlib import Path
 from tamil_compute.cache import build_once, cache_folder
 from tamil_mt import cleaning
 from tamil_mt.cleaning.results import REPORT, read_reports
-from tamil_mt.cleaning.settings import REMOTE_PREFIXES, Pair, ParallelSource
-from tamil_text.streams import source_digest
+from tamil_mt.cleaning.settings import Pair, ParallelSource, name_or_digest, putting_first
 
 
 def read_pairs(source: str) -> list[Pair]:
@@ -17,7 +16,7 @@ def read_pairs(source: str) -> list[Pair]:
 
 
 def load_texts(
-    corpora: Sequence[str], tamil: Sequence[str], exclude: Sequence[str]
+    corpora: Sequence[str], tamil: Sequence[str], exclude: Sequence[str], in_domain: str = ""
 ) -> tuple[dict[str, list[Pair]], list[str]]:
     """Each corpus's pairs and the Tamil sentences, cleaned by the default rules, without the test sets."""
     tests = list(map(ParallelSource.parse, exclude))
@@ -25,7 +24,7 @@ def load_texts(
     pairs: dict[str, list[Pair]] = {}
     sentences: list[str] = []
     if corpora:
-        sources = [source for name in corpora for source in _parallel_sources(name)]
+        sources = putting_first(in_domain, (source for name in corpora for source in _parallel_sources(name)))
         identity = (common, [(source.name, _digest(source)) for source in sources])
         folder = build_once(
             cache_folder() / "cleaned",
@@ -35,10 +34,9 @@ def load_texts(
         pairs = cleaning.read_cleaned_pairs(folder)
     if tamil:
         paths = [path for name in tamil for path in _tamil_sources(name)]
-        digests = [path if path.startswith(REMOTE_PREFIXES) else source_digest(path) for path in paths]
         folder = build_once(
             cache_folder() / "cleaned",
-            (common, digests),
+            (common, [*map(name_or_digest, paths)]),
             lambda output: cleaning.clean_monolingual(paths, output, exclude=tests),
         )
         sentences = cleaning.read_cleaned_text(folder)
@@ -59,4 +57,4 @@ def _tamil_sources(name: str) -> list[str]:
 
 
 def _digest(source: ParallelSource) -> object:
-    return [source_digest(path) for path in source.files] or source.path
+    return name_or_digest(source.path), name_or_digest(source.tamil_path)

@@ -1,19 +1,18 @@
 """A sentence-transformers model folder, run without that library."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-import safetensors.torch
-import torch
-import transformers
+import safetensors.numpy
 
 from tamil_compute.batching import token_batches
-from tamil_compute.device import fast_dtype
+from tamil_compute.cache import build_once, cache_folder
 from tamil_compute.hub import ModelFiles
-from tamil_compute.inference import encoder_tokens, run_batches
-from tamil_compute.int8 import int8_copy, load_int8
-from tamil_compute.loading import load_model, load_tokenizer, padded_inputs
+from tamil_compute.inference import run_batches
+from tamil_compute.tokenizing import PlainTokenizer
+from tamil_qa.similarity.networks import Int8Network, TorchNetwork
 from tamil_text import InputError
 from tamil_text.files import read_json
 
@@ -23,41 +22,28 @@ class Encoded(NamedTuple):
     tokens: np.ndarray  # [token, width], each of length 1, without the special ones
 
 
-def precision_for(files: ModelFiles, device: torch.device) -> str:
-    is_bert = read_json(files.folder / "config.json").get("model_type") == "bert"
-    return "int8" if device.type == "cpu" and is_bert else str(fast_dtype(device))
-
-
 class SentenceEncoder:
     """Follows the folder's module list: LaBSE is [CLS], a tanh layer, then normalisation."""
 
-    def __init__(self, files: ModelFiles, device: torch.device) -> None:
-        self._device = device
+    def __init__(self, files: ModelFiles, network: Callable[[int], Int8Network | TorchNetwork]) -> None:
+        """`network` is called with the padding id, once the folder has been found usable."""
         self._read_modules(files)
-        self._tokenizer = load_tokenizer(files)
+        self._tokenizer = PlainTokenizer(files)
         limits = files.folder / "sentence_bert_config.json"
         limit = read_json(limits).get("max_seq_length") if limits.exists() else None
-        self._max_tokens = limit or min(512, self._tokenizer.model_max_length)
-        self._int8 = precision_for(files, device) == "int8"
-        self._workers = min(torch.get_num_threads(), 16) if self._int8 else 1
-        self._model: Any
-        if self._int8:
-            import ctranslate2
-
-            self._model = load_int8(ctranslate2.Encoder, int8_copy(files), self._workers)
-        else:
-            self._model = load_model(transformers.AutoModel, files)[0].to(device, fast_dtype(device))
+        self._max_tokens = limit or min(512, self._tokenizer.max_tokens)
+        self._network = network(self._tokenizer.pad_id)
 
     def encode(self, texts: Sequence[str]) -> list[Encoded]:
-        ids = self._tokenizer(list(texts), truncation=True, max_length=self._max_tokens)["input_ids"]
+        ids, network = self._tokenizer.inputs(texts, self._max_tokens), self._network
 
         def run(rows: list[int]) -> dict[int, np.ndarray]:
-            hidden = self._hidden_states([ids[row] for row in rows])
+            hidden = network.hidden_states([ids[row] for row in rows])
             return {row: states[: len(ids[row])] for row, states in zip(rows, hidden, strict=True)}
 
-        batches = token_batches([len(row) for row in ids], encoder_tokens(self._device, on_cpu=512))
+        batches = token_batches([len(row) for row in ids], network.batch_tokens)
         found = {
-            row: states for part in run_batches(run, batches, self._workers) for row, states in part.items()
+            row: states for part in run_batches(run, batches, network.workers) for row, states in part.items()
         }
         states = [found[row] for row in range(len(ids))]
         sentences = np.stack([one[0] if self._pools_cls else one.mean(0) for one in states])
@@ -68,14 +54,6 @@ class SentenceEncoder:
             Encoded(sentence, _unit(one[1:-1]))
             for sentence, one in zip(_unit(sentences), states, strict=True)
         ]
-
-    def _hidden_states(self, ids: list[list[int]]) -> np.ndarray:
-        if self._int8:
-            segments = [[0] * len(row) for row in ids]
-            return np.array(self._model.forward_batch(ids, token_type_ids=segments).last_hidden_state)
-        with torch.inference_mode():
-            hidden = self._model(**padded_inputs(ids, self._tokenizer.pad_token_id, self._device))[0]
-        return hidden.float().cpu().numpy()
 
     def _read_modules(self, files: ModelFiles) -> None:
         if not (files.folder / "modules.json").exists():
@@ -96,10 +74,7 @@ class SentenceEncoder:
                 and activation in ("Tanh", "Identity")
                 and (folder / "model.safetensors").exists()
             ):
-                weights = {
-                    k: v.float().numpy()
-                    for k, v in safetensors.torch.load_file(folder / "model.safetensors").items()
-                }
+                weights = _in_float32(folder / "model.safetensors", (files.revision, module["path"]))
                 self._dense.append(
                     (weights["linear.weight"], weights.get("linear.bias", 0), activation == "Tanh")
                 )
@@ -107,6 +82,18 @@ class SentenceEncoder:
                 raise InputError(
                     f"cannot use model {files.name}: its module {module['path']} is not supported"
                 )
+
+
+def _in_float32(file: Path, identity: object) -> dict[str, np.ndarray]:
+    """Through torch, once, since NumPy cannot read bf16."""
+
+    def convert(folder: Path) -> None:
+        from safetensors.torch import load_file, save_file
+
+        folder.mkdir()
+        save_file({name: weight.float() for name, weight in load_file(file).items()}, folder / file.name)
+
+    return safetensors.numpy.load_file(build_once(cache_folder() / "int8", identity, convert) / file.name)
 
 
 def _unit(vectors: np.ndarray) -> np.ndarray:

@@ -12,7 +12,8 @@ from tamil_compute.cluster.portable import Portable
 from tamil_compute.cluster.shards import in_parts, sharded
 from tamil_compute.hub import ModelFiles
 from tamil_qa.settings import LABSE
-from tamil_qa.similarity.encoder import Encoded, SentenceEncoder, precision_for
+from tamil_qa.similarity.encoder import Encoded, SentenceEncoder
+from tamil_qa.similarity.networks import Int8Network, TorchNetwork, has_int8
 from tamil_text import normalize
 
 _MEASURES = ["cosine", "source_covered", "source_least_covered", "target_covered", "target_least_covered"]
@@ -36,10 +37,17 @@ class Similarity(Portable):
 
     @cached_property
     def encoder(self) -> SentenceEncoder:
-        return SentenceEncoder(self.files, self._device)
+        return SentenceEncoder(self.files, self._network)
+
+    def _network(self, pad_id: int) -> Int8Network | TorchNetwork:
+        return Int8Network(self.files) if self._is_int8 else TorchNetwork(self.files, self._device, pad_id)
+
+    @property
+    def _is_int8(self) -> bool:
+        return self._is_on_cpu and has_int8(self.files)
 
     def _identity_here(self) -> object:
-        return self.files.revision, precision_for(self.files, self._device), _MEASURES
+        return self.files.revision, "int8" if self._is_int8 else self._torch_precision, _MEASURES
 
     def _compare(self, keys: list[str]) -> Iterator[dict[str, bytes]]:
         for rows in _parts(keys):

@@ -14,6 +14,7 @@ import xlsxwriter
 from tamil_text.errors import InputError
 from tamil_text.files import atomic_path, refuse_overwrite, to_json
 from tamil_text.tables.delimited import guard_formula
+from tamil_text.text_files import open_bytes
 
 FORMATS = (".csv", ".tsv", ".jsonl", ".parquet", ".xlsx")
 
@@ -41,8 +42,8 @@ def write_table(frame: pl.DataFrame, path: Path | str) -> None:
 
 
 def write_lines(lines: Iterable[str], path: Path) -> None:
-    with atomic_path(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(line + "\n" for line in lines)
+    with atomic_path(path) as draft, open_bytes(draft, "wb") as file:
+        file.writelines(f"{line}\n".encode() for line in lines)
 
 
 @contextmanager
