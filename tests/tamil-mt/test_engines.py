@@ -123,7 +123,8 @@ def test_a_tokenizer_written_in_python_serves_too(parallel, tmp_path):
     pieces = [line.split("\t")[0] for line in (tmp_path / "pieces.vocab").read_text("utf-8").splitlines()]
     write_json(tmp_path / "ids.json", {piece: n for n, piece in enumerate([*pieces, "<pad>"])})
     files = str(tmp_path / "ids.json"), str(tmp_path / "pieces.model")
-    tokenizer = transformers.M2M100Tokenizer(*files, additional_special_tokens=["__en__", "__ta__"])
+    languages = list(transformers.M2M100Tokenizer(*files).lang_token_to_id)  # the published files list them
+    tokenizer = transformers.M2M100Tokenizer(*files, additional_special_tokens=languages)
     tokenizer.save_pretrained(tmp_path)
     (tmp_path / "config.json").write_text("{}")
     [ids] = Codec(fetch_model(tmp_path)).encode([text := parallel[0][0]], "en")
