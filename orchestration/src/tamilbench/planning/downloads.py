@@ -38,11 +38,7 @@ class Downloads:
                 self.refusals[model] = refusal
             name, _, wanted = model.partition("@")
             folder = _cached(name, revision or wanted or None)
-            if (
-                folder
-                and n_bytes
-                and sum(f.stat().st_size for f in folder.rglob("*") if f.is_file()) < n_bytes
-            ):
+            if folder and n_bytes and _all_bytes(folder) < n_bytes:
                 folder = None  # its download was cut off
             self._models[model] = HubModel(
                 revision or (folder.name if folder else ""),
@@ -75,6 +71,10 @@ class Downloads:
 
 def weight_bytes(folder: Path) -> int:
     return sum(file.stat().st_size for file in folder.rglob("*") if file.suffix in _WEIGHTS)
+
+
+def _all_bytes(folder: Path) -> int:
+    return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
 
 
 def _cached(name: str, revision: str | None) -> Path | None:
