@@ -50,8 +50,21 @@ def write_profile(folder: Path, translator: Path, settings: dict[str, object] | 
         "scorer.model": LABSE,
     }
     usual |= {"extends": "", "repair.enabled": False}
-    lines = (f"{key} = {json.dumps(value)}\n" for key, value in (usual | (settings or {})).items())
+    lines = (f"{key} = {_toml(value)}\n" for key, value in (usual | (settings or {})).items())
     (folder / "profile.toml").write_text("".join(lines), encoding="utf-8")
+
+
+def _toml(value: object) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key} = {_toml(one)}" for key, one in value.items() if one is not None) + "}"
+    return f"[{', '.join(map(_toml, value))}]" if isinstance(value, list) else json.dumps(value)
+
+
+def prepare_step(folder: Path, settings: dict[str, object], after: str) -> None:
+    """For a step that needs no translator: its profile, with the assets in `after` done off the clock."""
+    write_as_pairs(folder, ["A sentence.", "Another one."])
+    write_profile(folder, Path("trained" if "parallel_text" in settings else "unused/translator"), settings)
+    run_asset(folder, after)
 
 
 def run_asset(folder: Path, asset: str) -> tuple[dict[str, Any], float]:
@@ -66,6 +79,13 @@ def run_for_rows(folder: Path, asset: str) -> tuple["pl.DataFrame", float]:
 
     report, seconds = run_asset(folder, asset)
     return pl.read_parquet(Path(report["assets"][asset], "rows.parquet")), seconds
+
+
+def run_for_facts(folder: Path, asset: str) -> tuple[dict[str, Any], float]:
+    from tamilbench.artifacts import Artifact
+
+    report, seconds = run_asset(folder, asset)
+    return Artifact.open(Path(report["assets"][asset])).facts, seconds
 
 
 def chrf(outputs: Sequence[str], references: Sequence[str]) -> str:

@@ -46,7 +46,8 @@ BEST = tamil_mt.TranslatorTraining(
     batch_tokens=16_000,
     max_tokens=128,
     vocab_size=8000,
-    word_dropout=0.05,
+    dropout=0.15,
+    word_dropout=0.1,
     validations_per_epoch=4,
 )
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from inputs import prepare_step, run_for_facts
 from peers import run_peer
 
 from job import Job, Outcome, Size, clocked, command
@@ -32,6 +33,15 @@ def prepare(data: Path, size: Size, folder: Path) -> int:
     _write(everything, folder / "all")
     tests = (ParallelSource(path=str(path)) for path in sorted(data.glob("parallel/eval-*")))
     _write([pair for source in tests for pair in read_parallel(source)], folder / "test")
+    corpora, [dev] = (
+        [
+            {"path": path.name, "tamil_path": f"{path.stem}.ta"}
+            for path in sorted(folder.glob(f"{pattern}.en"))
+        ]
+        for pattern in ("train-*", "test")
+    )
+    section = {"enabled": True, "corpora": corpora, "dev": dev, "experiments": [], "cleaning.restore": False}
+    prepare_step(folder, {"wmt20": section}, after="wmt_test_sets")
     return len(everything)
 
 
@@ -55,6 +65,11 @@ def cli(folder: Path) -> Outcome:
     return Outcome(seconds, f"{sum(report['kept'] for report in json.loads(printed)['corpora']):,} kept")
 
 
+def dagster(folder: Path) -> Outcome:
+    facts, seconds = run_for_facts(folder, "wmt_parallel_text")
+    return Outcome(seconds, f"{facts['pairs']:,} kept")
+
+
 def opusfilter(folder: Path, n_jobs: int) -> Outcome:
     done = run_peer("clean_with_opusfilter.py", ["opusfilter==3.3.1"], folder, n_jobs)
     return Outcome(done["seconds"], f"{done['kept']:,} kept")
@@ -67,12 +82,18 @@ JOB = Job(
         "ratio, test sentences and duplicates. OpusFilter runs its own steps for each rule; its ratio is "
         "fixed, and its keys drop digits and vowel signs, so the counts differ a little. It has no "
         "truecaser, so restoring is off except in the row that says so. Ours also compares numbers and "
-        "writes the rejected rows. Imports are off the clock except for the command."
+        "writes the rejected rows. Imports are off the clock except for the command and Dagster "
+        "(`wmt_parallel_text`)."
     ),
     unit="pairs",
     target=2,
     prepare=prepare,
-    ours={"API": api, "command": cli, "API, restoring too (the default)": partial(api, restore=True)},
+    ours={
+        "API": api,
+        "command": cli,
+        "Dagster": dagster,
+        "API, restoring too (the default)": partial(api, restore=True),
+    },
     peers={
         "OpusFilter": partial(opusfilter, n_jobs=1),
         "OpusFilter, n_jobs=2": partial(opusfilter, n_jobs=2),

@@ -6,6 +6,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
+from inputs import prepare_step, run_for_facts
 from peers import run_peer
 
 from job import Job, Outcome, Size, clocked, command
@@ -24,6 +25,8 @@ def prepare(data: Path, size: Size, folder: Path) -> int:
         (folder / f"{shard}.jsonl").write_text("".join(records), encoding="utf-8")
     tests = stream_lines(data / "parallel" / "eval-flores-devtest.tsv")
     (folder / "test.txt").write_text("\n".join(tests), encoding="utf-8")
+    section = {"sources": [{"path": f"{shard}.jsonl"} for shard in range(2)], "exclude": ["test.txt"]}
+    prepare_step(folder, {"tlmr": section}, after="english_pairs")
     return len(lines)
 
 
@@ -45,6 +48,11 @@ def cli(folder: Path) -> Outcome:
     return Outcome(seconds, f"{kept:,} kept")
 
 
+def dagster(folder: Path) -> Outcome:
+    facts, seconds = run_for_facts(folder, "tlmr_corpus")
+    return Outcome(seconds, f"{sum(source['lines_kept'] for source in facts['sources']):,} kept")
+
+
 def datatrove(folder: Path, tasks: int) -> Outcome:
     packages = ["datatrove==0.10.1", "orjson", "regex", "tokenizers", "xxhash<4"]
     sources = [PACKAGES / name / "src" for name in ("tamil-text", "tlmr-tokenizer-and-pretrain")]
@@ -58,11 +66,11 @@ JOB = Job(
         "News and books as JSONL, a paragraph a record: normalising, the line rules, test sentences and "
         "exact duplicates. datatrove calls our own rule functions from a filter, then runs its three stages "
         "of exact deduplication, uncompressed, so both keep as many lines. Imports are off the clock except "
-        "for the command."
+        "for the command and Dagster (`tlmr_corpus`)."
     ),
     unit="lines",
     target=2,
     prepare=prepare,
-    ours={"API": api, "command": cli},
+    ours={"API": api, "command": cli, "Dagster": dagster},
     peers={"datatrove": partial(datatrove, tasks=1), "datatrove, 2 tasks": partial(datatrove, tasks=2)},
 )

@@ -97,12 +97,14 @@ JOB = Job(
         "Logistic regression, a linear SVM and XGBoost: a 3-fold grid search of each, the final fit and the "
         "test predictions. Every contender has the same grids, folds and validation pairs. The vectors are "
         "synthetic, correlated like a fine-tuned encoder's [CLS] embeddings. "
-        "The small input is 128 wide, and the large one 768. Imports and reading are off the clock. "
-        "`GridSearchCV` at its default, one job, is not timed."
+        "The small input is 128 wide, and the large one 768. Imports and reading are off the clock."
     ),
     unit="embedded pairs",
     target=2,
     prepare=prepare,
     ours={"API": ours},
-    peers={"GridSearchCV, n_jobs=2": partial(grid_search_cv, n_jobs=2)},
+    peers={
+        "GridSearchCV, default": partial(grid_search_cv, n_jobs=None),
+        "GridSearchCV, n_jobs=2": partial(grid_search_cv, n_jobs=2),
+    },
 )

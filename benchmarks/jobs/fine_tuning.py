@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import transformers
+from inputs import prepare_step, run_asset
 
 from job import Job, Outcome, Size, clocked, command
 from paraphrase_models import FineTuning, fine_tune
@@ -38,6 +39,12 @@ def prepare(data: Path, size: Size, folder: Path) -> int:
     write_table(
         frame.with_columns(split=pl.Series(["train"] * n + ["dev"] * (n // 12))), folder / "pairs.csv"
     )
+    parts = {"train": frame[:n], "validation": frame[n:-2], "test": frame[-2:]}
+    for split, part in parts.items():
+        write_table(part, folder / f"{split}.csv")
+    section = {"model": str(fetch_model(ENCODER).folder), "training": {"recipe": "paper", "epochs": 1}}
+    corpus = {"corpora.own.pool": [], "corpora.own.files": {split: f"{split}.csv" for split in parts}}
+    prepare_step(folder, corpus | {"classifier": section}, after="english_pairs")
     return n
 
 
@@ -58,6 +65,12 @@ def with_command(folder: Path) -> Outcome:
         seconds,
         f"training loss {read_json(folder / 'model' / 'training.json')['history'][-1]['train_loss']:.3f}",
     )
+
+
+def with_dagster(folder: Path) -> Outcome:
+    seconds = run_asset(folder, "english_classifier")[1]
+    [record] = (folder / "home").rglob("training.json")
+    return Outcome(seconds, f"training loss {read_json(record)['history'][-1]['train_loss']:.3f}")
 
 
 def train_with_trainer(
@@ -96,11 +109,14 @@ def with_trainer(folder: Path, **options: object) -> Outcome:
 
 JOB = Job(
     title="Fine-tune an encoder",
-    method="DistilmBERT for one epoch on DPIL's pairs by the paper's recipe, from loading to the saved model",
+    method=(
+        "DistilmBERT for one epoch on DPIL's pairs by the paper's recipe, from loading to the saved model. "
+        "The command and Dagster (`english_classifier`) run from start to exit"
+    ),
     unit="pairs",
     target=2,
     prepare=prepare,
-    ours={"API": with_api, "command": with_command},
+    ours={"API": with_api, "command": with_command, "Dagster": with_dagster},
     peers={
         "Trainer, default": with_trainer,
         "Trainer, grouped by length": partial(with_trainer, train_sampling_strategy="group_by_length"),

@@ -5,6 +5,8 @@ import random
 from pathlib import Path
 from typing import Any
 
+from inputs import prepare_step, run_asset, write_columns
+
 from job import Job, Outcome, Size, clocked, command
 
 _WORDS = {"small": 1_500, "large": 6_000}
@@ -22,6 +24,16 @@ def _prepare(data: Path, size: Size, folder: Path) -> int:
             break
     write_lines(list(words)[: _WORDS[size]], folder / "ta.txt")
     write_lines(["a"], folder / "en.txt")
+    tamil, asked = _words(folder)
+    write_columns(folder / "words.parquet", en=["word"] * len(tamil), ta=tamil)
+    write_columns(folder / "dev.parquet", en=["One test.", "Two tests."], ta=["ஒரு சோதனை.", "இரு சோதனைகள்."])
+    section = {"enabled": True, "corpora": [{"path": "words.parquet"}], "dev": {"path": "dev.parquet"}}
+    section |= {
+        "experiments": [],
+        "own_experiments": [{"name": "a", "segmenter": "lmvr", "vocab_size": asked}],
+    }
+    section |= {"cleaning": {"max_ratio": 100, "restore": False}}
+    prepare_step(folder, {"wmt20": section}, after="wmt_parallel_text")
     _api(folder)  # numba compiles once after an install, and keeps the result
     return _WORDS[size]
 
@@ -54,6 +66,15 @@ def _command(folder: Path) -> Outcome:
     )
     morphs = json.loads(printed)["sizes"][1]["morphs"]
     return Outcome(seconds, _quality(morphs, asked, Segmenter(folder / "model").pieces(words, "ta")))
+
+
+def _dagster(folder: Path) -> Outcome:
+    from tamil_mt.segmentation import Segmenter
+
+    report, seconds = run_asset(folder, "wmt_segmenters")
+    words, asked = _words(folder)
+    pieces = Segmenter(Path(report["assets"]["wmt_segmenters"], f"lmvr-{asked}")).pieces(words, "ta")
+    return Outcome(seconds, f"{sum(map(len, pieces)) / len(pieces):.2f} a word")
 
 
 def _flatcat(folder: Path) -> Outcome:
@@ -92,11 +113,11 @@ JOB = Job(
         "The first distinct Tamil words of PMIndia, reduced to a fifth as many morphs. LMVR's own code is "
         "Python 2, so the peer is Morfessor FlatCat with LMVR's weight, transitions and stop (at most five "
         "epochs). Every clock includes the Baseline start; ours includes loading the compiled code, but not "
-        "compiling it."
+        "compiling it. The command and Dagster (`wmt_segmenters`) run from start to exit."
     ),
     unit="word types",
     target=50,
     prepare=_prepare,
-    ours={"API": _api, "command": _command},
+    ours={"API": _api, "command": _command, "Dagster": _dagster},
     peers={"FlatCat": _flatcat},  # its one option for speed, random skips, is no faster on word types
 )

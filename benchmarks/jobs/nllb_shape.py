@@ -12,7 +12,7 @@ from tamil_compute.cache import build_once
 from tamil_compute.hub import ModelFiles, fetch_model
 from tamil_text.files import read_json, write_json
 
-SENTENCES = {4: 16, 1: 32}  # by beams
+SENTENCES = {4: {"small": 16, "large": 64}, 1: {"small": 32, "large": 128}}  # by beams
 SOURCE_TOKENS, FORCED_TOKENS = 24, 32
 INTO_ENGLISH = "API, into English"
 
@@ -38,8 +38,6 @@ def _files() -> ModelFiles:
 
 
 def prepare(beams: int, data: Path, size: Size, folder: Path) -> int:
-    if size == "large":
-        return 0
     from tamil_mt import Translator
 
     files = _files()
@@ -49,7 +47,7 @@ def prepare(beams: int, data: Path, size: Size, folder: Path) -> int:
         usual = [
             ids for ids in translator.codec.encode(texts, language) if 0 <= SOURCE_TOKENS - len(ids) <= 4
         ]
-        sources[to] = usual[: SENTENCES[beams]]
+        sources[to] = usual[: SENTENCES[beams][size]]
     translator.engine.batch_tokens(beams)  # opening the engine converts the model
     tokens = [[translator.codec.tokens[number] for number in ids] for ids in sources["ta"]]
     task = {"beams": beams, "sources": sources, "tokens": tokens}

@@ -2,7 +2,7 @@
 
 import tempfile
 from collections import Counter
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -10,8 +10,9 @@ from typing import Any
 
 import numpy as np
 import transformers
+from inputs import prepare_step, run_asset
 
-from job import Job, Outcome, Size, clocked
+from job import Job, Outcome, Size, clocked, command
 from tamil_compute.device import pick_device
 from tamil_compute.stepping import RowLoss
 from tamil_compute.training import train
@@ -35,14 +36,20 @@ def write_task(folder: Path, model: str, ids: np.ndarray) -> None:
 def prepare(data: Path, size: Size, folder: Path) -> int:
     from tamil_text.streams import stream_lines
 
-    words = [
-        word for line in islice(stream_lines(data / "tamil" / "pmd.txt.xz"), 20_000) for word in line.split()
-    ]
+    lines = list(islice(stream_lines(data / "tamil" / "pmd.txt.xz"), 20_000))
+    words = [word for line in lines for word in line.split()]
     commonest = Counter(words).most_common(VOCABULARY - N_SPECIAL)
     numbers = {word: number for number, (word, _) in enumerate(commonest, N_SPECIAL)}
     model, shape = {"small": ("small", (24, 32, 64)), "large": ("paper", (6, 8, 256))}[size]
     write_task(folder, model, np.resize([numbers[word] for word in words if word in numbers], shape))
-    return int(np.prod(shape))
+    n_tokens = int(np.prod(shape))
+    # A little more text than is trained on, since a twentieth of it is held out and validated on.
+    n_lines = np.searchsorted(np.cumsum([len(line.split()) for line in lines]), 1.3 * n_tokens)
+    (folder / "text.txt").write_text("\n".join(lines[:n_lines]), encoding="utf-8")
+    settings = replace(SIZES[model], epochs=1, batch_size=shape[1], max_tokens=n_tokens)
+    section = {"sources": [{"path": "text.txt"}], "pretraining": asdict(settings)}
+    prepare_step(folder, {"tlmr": section}, after="tlmr_shards")
+    return n_tokens
 
 
 def _task(folder: Path) -> tuple[Any, Pretraining, list[Masked]]:
@@ -63,6 +70,24 @@ def with_api(folder: Path) -> Outcome:
     return Outcome(seconds, f"mean loss {history[0]['train_loss']:.3f}")
 
 
+def _of_saved(model: Path) -> str:
+    record, vocabulary = read_json(model / "training.json"), read_json(model / "config.json")["vocab_size"]
+    return f"{record['tokens']:,} tokens of a vocabulary of {vocabulary:,}"
+
+
+def with_command(folder: Path) -> Outcome:
+    ids = np.load(folder / "ids.npy")
+    options = ["--size", read_json(folder / "model.json"), "--epochs", 1, "--batch-size", ids.shape[1]]
+    options += ["--max-tokens", ids.size, "-o", folder / "model"]
+    seconds = command("tlmr", "pretrain", folder / "text.txt", *options)[1]
+    return Outcome(seconds, _of_saved(folder / "model"))
+
+
+def with_dagster(folder: Path) -> Outcome:
+    report, seconds = run_asset(folder, "tlmr_model")
+    return Outcome(seconds, _of_saved(Path(report["assets"]["tlmr_model"], "model")))
+
+
 def with_trainer(folder: Path, **options: object) -> Outcome:
     model, settings, batches = _task(folder)
     rows = []
@@ -81,11 +106,13 @@ JOB = Job(
     title="Pretrain TLMR",
     method=(
         "The training loop, on the same masked batches of Tamil words from the same weights: the `small` "
-        "model on the small input, and the paper's model at 8 x 256 on the large one"
+        "model on the small input, and the paper's model at 8 x 256 on the large one. The command and "
+        "Dagster (`tlmr_model`) take as many steps on text, with the smaller vocabulary that it yields. "
+        "They run from start to exit, with validation and saving, and the command also makes the tokenizer"
     ),
     unit="tokens",
     target=2,
     prepare=prepare,
-    ours={"API": with_api},
+    ours={"API": with_api, "command": with_command, "Dagster": with_dagster},
     peers={"Trainer, default": with_trainer},
 )

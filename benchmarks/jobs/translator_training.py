@@ -1,14 +1,16 @@
 """Training the WMT20 paper's Transformer, beside `Seq2SeqTrainer` on the same model."""
 
+import json
 import random
 import tempfile
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 
 import transformers
+from inputs import prepare_step, run_for_facts, write_columns
 
-from job import Job, Outcome, Size, clocked
+from job import Job, Outcome, Size, clocked, command
 from tamil_mt import train_translator
 from tamil_mt.segmentation import Segmenter, train_segmenter
 from tamil_mt.training.network import new_model
@@ -41,6 +43,11 @@ def prepare(data: Path, size: Size, folder: Path) -> int:
         random.Random(0).sample(list(zip(table.texts("en"), table.texts("ta"), strict=True)), 10_000),
         n_pairs,
     )
+    pairs = read_json(folder / "pairs.json")
+    for name, part in [("held-out", pairs[:N_HELD_OUT]), ("learned", pairs[N_HELD_OUT:])]:
+        write_columns(folder / f"{name}.parquet", en=[en for en, _ in part], ta=[ta for _, ta in part])
+    settings = {"parallel_text": ["learned.parquet"], "translator.training": asdict(SETTINGS)}
+    prepare_step(folder, settings, after="parallel_text")
     return n_pairs
 
 
@@ -50,6 +57,18 @@ def with_api(folder: Path) -> Outcome:
         run = partial(train_translator, pairs[N_HELD_OUT:], output, SETTINGS, validation=pairs[:N_HELD_OUT])
         history, seconds = clocked(lambda: run(segmenter=folder / "segmenter"))
     return Outcome(seconds, f"held-out loss {history[-1]['validation_loss']:.2f}")
+
+
+def with_command(folder: Path) -> Outcome:
+    options = ["--paper", "--epochs", 1, "--dropout", SETTINGS.dropout, "-o", folder / "model", "--json"]
+    files = [folder / "learned.parquet", "--validation", folder / "held-out.parquet"]
+    printed, seconds = command("tamil-mt", "train", *files, *options)
+    return Outcome(seconds, f"held-out loss {json.loads(printed)['history'][-1]['validation_loss']:.2f}")
+
+
+def with_dagster(folder: Path) -> Outcome:
+    facts, seconds = run_for_facts(folder, "translator")
+    return Outcome(seconds, f"held-out loss {facts['validation_loss']:.2f}")
 
 
 def _train_with_trainer(folder: Path, output: Path, **options: object) -> float:
@@ -95,12 +114,14 @@ JOB = Job(
     title="Train a translator",
     method=(
         "The WMT20 paper's Transformer for one epoch on Samanantar's pairs, with AdamW, dropout 0.1 and "
-        "batches of 4,000 target tokens on average, from the segmenter to the saved model"
+        "batches of 4,000 target tokens on average, from the segmenter to the saved model. The command "
+        "and Dagster (`translator`) run from start to exit, and first learn a vocabulary from these few "
+        "pairs, so their losses are of other tokens"
     ),
     unit="pairs",
     target=2,
     prepare=prepare,
-    ours={"API": with_api},
+    ours={"API": with_api, "command": with_command, "Dagster": with_dagster},
     peers={
         "Seq2SeqTrainer, default": with_trainer,
         "Seq2SeqTrainer, grouped by length": partial(with_trainer, train_sampling_strategy="group_by_length"),

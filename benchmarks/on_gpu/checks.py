@@ -1,11 +1,16 @@
 """The GPU's results against the CPU's. Each check returns both, and how far apart they may be."""
 
+import gc
 import os
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+from operator import eq
 from pathlib import Path
+from statistics import fmean
 from unittest import mock
 
 import numpy as np
@@ -14,15 +19,21 @@ import transformers
 
 import tamil_mt
 import tlmr
+from efficiency_metrics import measure_model
+from job import Result
 from on_gpu import inputs
 from paraphrase_models import FineTuning, PairClassifier, fine_tune
 from tamil_compute import training
 from tamil_compute.hub import fetch_model
+from tamil_compute.inference import run_batches
 from tamil_compute.stepping import Stepper
 from tamil_mt.codec import Codec
 from tamil_mt.engines import Search
 from tamil_mt.engines.batched import TorchEngine
 from tamil_mt.training import learning
+from tamil_qa.similarity.encoder import SentenceEncoder
+from tamil_qa.similarity.networks import TorchNetwork
+from tamil_text.files import write_json
 
 SHAPE = {
     "vocab_size": 104,
@@ -67,12 +78,24 @@ Check = tuple[str, float, float, float]  # what, expected, found, tolerance
 
 def run_checks(device: str) -> Iterator[list[Check]]:
     with tempfile.TemporaryDirectory() as scratch:
-        for check in (_fine_tuning, _short_memory, _translator, _pretraining):
+        for check in (_fine_tuning, _short_memory, _translator, _pretraining, _scoring):
             yield check(Path(scratch), device)
 
 
 def _on_both(what: str, device: str, run: Callable[[str, str], float], tolerance: float) -> Check:
     return what, run("cpu", "reference"), run(device, "device"), tolerance
+
+
+def _with_little_memory(n_bytes: float, work: Callable[[], Result]) -> tuple[Result, bool]:
+    """The result, and whether memory ran out on the way."""
+    gc.collect()
+    torch.cuda.empty_cache()
+    before = torch.cuda.memory_stats()["num_ooms"]
+    share = (n_bytes + torch.cuda.memory_reserved()) / torch.cuda.get_device_properties().total_memory
+    torch.cuda.set_per_process_memory_fraction(share)
+    result = work()
+    torch.cuda.set_per_process_memory_fraction(1.0)
+    return result, torch.cuda.memory_stats()["num_ooms"] > before
 
 
 def _fine_tuning(folder: Path, device: str) -> list[Check]:
@@ -106,13 +129,9 @@ def _short_memory(folder: Path, device: str) -> list[Check]:
         return fine_tune(encoder, rows[40:], rows[:40], folder / name, settings)[-1]["train_loss"]
 
     whole = tune("whole")
-    torch.cuda.empty_cache()
-    torch.cuda.set_per_process_memory_fraction(0.8e9 / torch.cuda.get_device_properties().total_memory)
-    in_parts = tune("in-parts")
-    torch.cuda.set_per_process_memory_fraction(1.0)
-    ran_out = torch.cuda.memory_stats()["num_ooms"] > 0
+    in_parts, ran_out = _with_little_memory(0.8e9, lambda: tune("in-parts"))
     return [
-        ("memory ran out", 1, ran_out, 0),
+        ("memory ran out in fine-tuning", 1, ran_out, 0),
         ("fine-tuning loss with enough memory, and without", whole, in_parts, 0.005),
     ]
 
@@ -142,21 +161,79 @@ def _translator(folder: Path, device: str) -> list[Check]:
     with mock.patch.object(learning, "_WORTH_COMPILING", 0):
         found.append(("translator: validation loss, compiled", trained[1], learn(device, "compiled"), 0.1))
 
-    files = fetch_model(folder / "reference")
+    return found + _decoding(folder / "reference", [english for english, _ in pairs], device)
+
+
+def _decoding(model: Path, english: list[str], device: str) -> list[Check]:
+    files, found = fetch_model(model), []
     codec = Codec(files)
-    sources = codec.encode([english for english, _ in pairs[:120]], "en")
-    for beams in (1, 4):
-        search = Search(codec.language_ids["ta"], beams, 60, restricted=True)
-        engines = [
-            TorchEngine(files, codec, torch.device(d), dtype=torch.float32, cuda_graphs=True)
-            for d in ("cpu", device)
-        ]
-        expected, outputs = (
-            [o for n in range(3) for o in engine.decode(sources[n::3], search)] for engine in engines
+    sources = codec.encode(english[:120], "en")
+    on_cpu, exact, usual = (
+        TorchEngine(files, codec, torch.device(where), dtype=dtype, cuda_graphs=True)
+        for where, dtype in [("cpu", torch.float32), (device, torch.float32), (device, None)]
+    )
+
+    def decode(engine: TorchEngine, search: Search) -> list[list[int]]:
+        parts = (sources[start : start + 40] for start in (0, 40, 80))
+        return [[search.language_id, *best] for part in parts for (best,) in engine.decode(part, search)]
+
+    def likelihood(outputs: list[list[int]]) -> float:
+        return fmean(map(fmean, on_cpu.log_probabilities(sources, outputs)))
+
+    for beams, no_repeat in [(1, 0), (4, 0), (1, 3)]:
+        search = Search(codec.language_ids["ta"], beams, 60, restricted=True, no_repeat_ngram=no_repeat)
+        name, expected = f"beam {beams}{', no repeats' * bool(no_repeat)}", decode(on_cpu, search)
+        same = sum(map(eq, expected, decode(exact, search)))
+        found.append((f"{name}: translations in fp32 that equal the CPU's", len(sources), same, 0))
+        found.append(
+            (
+                f"{name}: their log-probability in bf16",
+                *map(likelihood, (expected, decode(usual, search))),
+                0.03,
+            )
         )
-        same = sum(one == other for one, other in zip(expected, outputs, strict=True))
-        found.append((f"translations equal to the CPU's, fp32, beam {beams}", len(sources), same, 0))
-    return found
+
+    many, search = sources * 40, Search(codec.language_ids["ta"], 4, 60)
+
+    def decode_many() -> list[list[list[int]]]:
+        parts = run_batches(lambda rows: exact.decode([many[n] for n in rows], search), [[*range(len(many))]])
+        return [row for part in parts for row in part]
+
+    whole = decode_many()
+    in_parts, ran_out = _with_little_memory(0.6e9, decode_many)
+    return [
+        *found,
+        ("memory ran out in translating", 1, ran_out, 0),
+        ("translations that are the same without enough", len(many), sum(map(eq, whole, in_parts)), 0),
+    ]
+
+
+def _scoring(folder: Path, device: str) -> list[Check]:
+    folder, config = folder / "scorer", transformers.BertConfig(**SHAPE, **NO_DROPOUT, initializer_range=0.2)
+    inputs.save_word_tokenizer(
+        [inputs.spell(n, inputs.TAMIL) for n in range(99)], folder, mask_token="<mask>"
+    )
+    torch.manual_seed(0)
+    transformers.AutoModelForMaskedLM.from_config(config).save_pretrained(folder)
+    write_json(folder / "modules.json", [{"type": "Pooling", "path": "pooling"}])
+    write_json(folder / "pooling" / "config.json", {"pooling_mode": "mean"})
+    files, lines = (
+        fetch_model(folder),
+        [inputs.text(row, inputs.TAMIL) for row in inputs.sentences(200, 99, 8)],
+    )
+
+    def compare(where: str, _: str) -> float:
+        encoded = SentenceEncoder(files, partial(TorchNetwork, files, torch.device(where))).encode(lines)
+        return fmean(one.sentence @ other.sentence for one, other in pairwise(encoded))
+
+    def guess(where: str, _: str) -> float:
+        counts = measure_model(files, lines, device=where).lines
+        return sum(line.get("nats", 0) for line in counts) / sum(line.get("tokens", 0) for line in counts)
+
+    return [
+        _on_both("similarity: mean cosine", device, compare, 0.005),
+        _on_both("efficiency: loss on hidden words", device, guess, 0.02),
+    ]
 
 
 def _pretraining(folder: Path, device: str) -> list[Check]:

@@ -80,7 +80,8 @@ def pretrain(n_steps: int = 30) -> Iterator[tuple[str, dict[str, Any]]]:
 
 def train_translator(n_pairs: int = 16_000) -> Iterator[tuple[str, dict[str, Any]]]:
     job, pairs = translator_training.JOB, inputs.parallel(n_pairs + 200, 2000, 24)
-    runs = _timed(lambda folder: translator_training.write_task(folder, pairs, n_pairs), job.ours | job.peers)
+    contenders = {"API": job.ours["API"]} | job.peers
+    runs = _timed(lambda folder: translator_training.write_task(folder, pairs, n_pairs), contenders)
     method = f"The WMT20 paper's Transformer, with AdamW and batches of 4,000 target tokens. {WARM}"
     yield (
         "translator_training",

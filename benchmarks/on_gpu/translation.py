@@ -72,8 +72,11 @@ def translate(
     def timed(
         how: str, run: Callable[[list[list[int]]], object], rows: list[list[int]], warm_up: int
     ) -> dict[str, Any]:
+        torch.cuda.reset_peak_memory_stats()
         run(rows[:warm_up])
-        return {"how": how, "ours": how == "API", "seconds": clocked(lambda: run(rows))[1]}
+        seconds = clocked(lambda: run(rows))[1]
+        peak_mb = torch.cuda.max_memory_allocated() // 2**20
+        return {"how": how, "ours": how == "API", "seconds": seconds, "peak_mb": peak_mb}
 
     for beams in (4, 1):
         n, batch_size = n_rows // beams, max(1, n_rows // beams // 4)

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import cho_factor, cho_solve
 from scipy.optimize import minimize_scalar
 from scipy.special import expit
 
@@ -53,7 +52,8 @@ class LinearModel:
             hessian = (scaled.T @ scaled).astype(float)
             # The extra keeps the matrix positive despite single precision. It bends the path, not the goal.
             hessian += np.diag(penalty + 1e-6 * (1 + hessian.trace()))
-            step = -cho_solve(cho_factor(hessian), gradient)
+            # Not SciPy's Cholesky: it has a BLAS of its own, whose threads would fight NumPy's for the cores.
+            step = -np.linalg.solve(hessian, gradient)
             shift = _times(signed, step)
             before = objective_after(0)
             best = minimize_scalar(objective_after, bounds=(0, 4), options={"xatol": 0.01})

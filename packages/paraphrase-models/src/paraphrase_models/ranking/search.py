@@ -1,6 +1,7 @@
 """A 3-fold grid search that is scored on pairs which the encoder was never trained on."""
 
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,11 @@ Candidate = dict[str, float]
 class Embedded(NamedTuple):
     vectors: np.ndarray  # [pair, width]
     labels: np.ndarray
+
+    @property
+    def is_small(self) -> bool:
+        """Then threads that share one fit mostly wait for each other, and each fold gets its own."""
+        return self.vectors.size < 500_000
 
 
 # Fits every candidate to the pairs, sharing what work it can, and yields each one's scores for the vectors.
@@ -33,13 +39,19 @@ def grid_search(
     name: str, fit: Fitter, grid: Sequence[Candidate], train: Embedded, validation: Embedded, test: np.ndarray
 ) -> Predictions:
     """Of equally accurate candidates the first wins, so a grid starts with its simplest."""
-    right = np.zeros(len(grid), int)
-    with progress(f"searching {name}", total=FOLDS * len(grid) + 1, unit=" fits") as bar:
-        for rows in fold_rows(train.labels):
-            fold = Embedded(train.vectors[rows], train.labels[rows])
-            # Not on the third left out: the encoder has learnt those labels, which would reward overfitting.
-            for position, scores in enumerate(fit(fold, grid, validation.vectors)):
-                right[position] += is_right(validation.labels, scores).sum()
-                bar.update()
-        best = grid[int(right.argmax())]
+
+    def count_right(rows: np.ndarray) -> list[int]:
+        fold, counts = Embedded(train.vectors[rows], train.labels[rows]), []
+        # Not on the third left out: the encoder has learnt those labels, which would reward overfitting.
+        for scores in fit(fold, grid, validation.vectors):
+            counts.append(is_right(validation.labels, scores).sum())
+            bar.update()
+        return counts
+
+    with (
+        progress(f"searching {name}", total=FOLDS * len(grid) + 1, unit=" fits") as bar,
+        ThreadPoolExecutor(FOLDS) as pool,
+    ):
+        each = pool.map if train.is_small else map
+        best = grid[int(np.sum([*each(count_right, fold_rows(train.labels))], axis=0).argmax())]
         return Predictions(scores=next(fit(train, [best], test)).tolist(), chosen=best)

@@ -14,12 +14,11 @@ GRID: list[Candidate] = [
 ]
 MAX_BIN = 64
 FIXED = {"objective": "binary:logistic", "learning_rate": 0.1, "max_bin": MAX_BIN, "base_score": 0.5}
-_VALUES_FOR_THREADS = 200_000  # below this, threads mostly wait for each other
 
 
 def fit(train: Embedded, grid: Sequence[Candidate], vectors: np.ndarray) -> Iterator[np.ndarray]:
     # On macOS, XGBoost and torch load different copies of OpenMP, whose threads can crash the process.
-    threads = 1 if train.vectors.size < _VALUES_FOR_THREADS or sys.platform == "darwin" else 0  # 0: all
+    threads = 1 if train.is_small or sys.platform == "darwin" else 0  # 0: all
     matrix = xgboost.QuantileDMatrix(*train, max_bin=MAX_BIN, nthread=threads)
     for depth, candidates in groupby(grid, key=lambda candidate: candidate["max_depth"]):
         forest = xgboost.Booster(FIXED | {"max_depth": depth, "nthread": threads}, [matrix])

@@ -2,12 +2,14 @@
 
 from typing import Any
 
+import numpy as np
 import torch
 
 from tamil_mt.engines import Search
 from tamil_mt.engines.static_decoder import StaticDecoder
 
 _NEVER = -1e9
+_BLOCK = 128  # tokens of the vocabulary
 
 
 class BeamSearch:
@@ -18,16 +20,16 @@ class BeamSearch:
     ):
         device = model.device
         batch, beams = len(inputs["input_ids"]), search.beams
-        memory = model.get_encoder()(**inputs).last_hidden_state
-        self._search = search
-        self._decoder = StaticDecoder(model, memory, inputs["attention_mask"], beams, search.max_tokens + 1)
         weight = model.get_output_embeddings().weight
-        # `_written` and `_best` hold positions in `_vocabulary`, not token ids.
-        self._vocabulary = (
-            torch.tensor(allowed, device=device) if allowed else torch.arange(len(weight)).to(device)
-        )
-        self._output = weight[self._vocabulary] if allowed else weight
-        self._end = allowed.index(model.config.eos_token_id) if allowed else model.config.eos_token_id
+        tokens = np.array(allowed or range(len(weight)))
+        self._search, self._end = search, int(np.searchsorted(tokens, model.config.eos_token_id))
+        # `_written` and `_best` hold positions in `_vocabulary`, not token ids. It is filled up to whole
+        # blocks, two at least, with tokens that their bias rules out.
+        self._vocabulary = torch.from_numpy(np.pad(tokens, (0, -len(tokens) % (2 * _BLOCK)))).to(device)
+        is_filling = torch.arange(len(self._vocabulary), device=device) >= len(tokens)
+        self._output = weight[self._vocabulary], (is_filling * _NEVER).to(weight.dtype)
+        memory = model.get_encoder()(**inputs).last_hidden_state
+        self._decoder = StaticDecoder(model, memory, inputs["attention_mask"], beams, search.max_tokens + 1)
 
         self._position = torch.zeros(1, dtype=torch.long, device=device)
         self._tokens = torch.full((batch, beams), model.config.decoder_start_token_id, device=device)
@@ -45,13 +47,14 @@ class BeamSearch:
     def step(self) -> None:
         beams, position = self._search.beams, self._position
         hidden = self._decoder.forward(self._tokens, position)
-        log_probs = torch.nn.functional.linear(hidden, self._output).log_softmax(-1, dtype=torch.float32)
+        log_probs = torch.nn.functional.linear(hidden, *self._output)
+        if beams > 1:  # a single beam picks the same token from the logits
+            log_probs = log_probs.log_softmax(-1, dtype=torch.float32)
         log_probs[..., self._end] += (position <= self._search.min_tokens) * _NEVER
         if self._search.no_repeat_ngram:
             self._forbid_repeats(log_probs)
         # Twice the beams, so that enough go on however many end here.
-        scores, picks = (log_probs + self._scores[..., None]).flatten(1).topk(2 * beams)
-        parents, tokens = picks // len(self._output), picks % len(self._output)
+        scores, parents, tokens = self._likeliest(log_probs, 2 * beams)
         written = self._written.take_along_dim(parents[..., None], dim=1)  # [batch, 2 * beam, step]
         written.index_copy_(2, position - 1, tokens[..., None])
         ends = (tokens == self._end) | (position == self._search.max_tokens)
@@ -74,12 +77,24 @@ class BeamSearch:
 
     def results(self) -> list[list[list[int]]]:
         best = self._best[:, : self._search.n_best]
-        ids = torch.where(best >= 0, self._vocabulary[best], -1).tolist()
-        return [[[number for number in row if number >= 0] for row in rows] for rows in ids]
+        found = zip(self._vocabulary[best].tolist(), (best >= 0).sum(-1).tolist(), strict=True)
+        return [[row[:n] for row, n in zip(rows, lengths, strict=True)] for rows, lengths in found]
+
+    def _likeliest(self, log_probs: torch.Tensor, n: int) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+        """The scores, beams and tokens of each sentence's best `n` continuations.
+
+        They lie in the `n` blocks with the highest maxima, which one pass finds where `topk` takes several.
+        """
+        blocks = log_probs.unflatten(-1, (-1, _BLOCK))
+        chosen = (blocks.amax(-1) + self._scores[..., None]).flatten(1).topk(n).indices
+        parents, firsts = chosen // blocks.shape[2], chosen % blocks.shape[2] * _BLOCK
+        inside = blocks.flatten(1, 2).take_along_dim(chosen[..., None], dim=1)
+        scores, picks = (inside + self._scores.gather(1, parents)[..., None]).flatten(1).topk(n)
+        return scores, parents.gather(1, picks // _BLOCK), firsts.gather(1, picks // _BLOCK) + picks % _BLOCK
 
     def _forbid_repeats(self, log_probs: torch.Tensor) -> None:
         size = self._search.no_repeat_ngram
         ngrams = self._written.unfold(2, size, 1)  # [batch, beam, start, size]; -1 where not yet written
         recent = (self._position - size + torch.arange(size - 1, device=log_probs.device)).clamp(min=0)
         repeats = (ngrams[..., :-1] == self._written[:, :, None, recent]).all(-1) & (ngrams[..., -1] >= 0)
-        log_probs.scatter_add_(2, ngrams[..., -1].clamp(min=0), repeats * _NEVER)
+        log_probs.scatter_add_(2, ngrams[..., -1].clamp(min=0), (repeats * _NEVER).to(log_probs.dtype))
