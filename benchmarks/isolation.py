@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tamil_compute.cache import cache_folder
+from tamil_compute.int8 import conversions_folder
 
 
 class Finished(NamedTuple):
@@ -22,7 +23,7 @@ class Finished(NamedTuple):
 
 def conversions() -> Path:
     """Inside such a process: the one part of the cache that outlives it, for us and for peers alike."""
-    return (cache_folder() / "int8").resolve()
+    return conversions_folder().resolve()
 
 
 def _measured(cache: str, work: Callable[..., Any], *arguments: Any) -> Finished:
@@ -40,7 +41,7 @@ def in_new_process(work: Callable[..., Any], *arguments: Any) -> Finished:
         tempfile.TemporaryDirectory() as cache,
         ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool,
     ):
-        for name in ("int8", "tokenizers"):
+        for name in (conversions_folder().name, "tokenizers"):
             Path(cache, name).symlink_to(kept)
         try:
             return pool.submit(_measured, cache, work, *arguments).result()

@@ -18,8 +18,14 @@ Result = dict[str, Any]
 
 
 def hardware(device: str = "") -> str:
+    import torch
+
+    from tamil_compute.device import fast_dtype
+
+    has_bf16 = fast_dtype(torch.device("cpu")) == torch.bfloat16
+    cores = f"{os.cpu_count()} {platform.machine()} cores with {torch.backends.cpu.get_cpu_capability()}"
     libraries = ", ".join(f"{name} {version(name)}" for name in ("torch", "transformers"))
-    return f"{device or f'{os.cpu_count()} {platform.machine()} cores'}; {libraries}"
+    return f"{device or cores + ' and bf16' * has_bf16}; {libraries}"
 
 
 def _seconds(seconds: float | None) -> str:

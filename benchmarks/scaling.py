@@ -76,7 +76,7 @@ def _result(part: str, data: Path, share: float, clock: Callable[[], float]) -> 
     return {
         "title": title,
         "method": PARTS[part].METHOD,
-        "hardware": hardware(),
+        "hardware": _must(in_new_process(hardware)).value,  # it imports torch, which later peaks would count
         "rows": rows,
         "verdicts": verdicts,
     }

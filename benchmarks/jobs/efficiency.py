@@ -2,6 +2,7 @@
 
 import json
 import math
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -71,16 +72,17 @@ def dagster(folder: Path) -> Outcome:
     return Outcome(seconds, _of_figures(read_json(Path(report["assets"]["table_5"], "figures.json"))))
 
 
-def plain_loop(folder: Path, batch_size: int, by_length: bool) -> Outcome:
+def plain_loop(folder: Path, batch_size: int, tuned: bool) -> Outcome:
     import torch
 
     from efficiency_metrics.masking import choose_gaps
+    from tamil_compute.device import mixed_precision
 
     model, tokenizer, lines = _load(folder)
 
     @torch.inference_mode()
     def measure() -> str:
-        ordered = sorted(lines, key=lambda line: len(tokenizer.tokenize(line))) if by_length else lines
+        ordered = sorted(lines, key=lambda line: len(tokenizer.tokenize(line))) if tuned else lines
         losses, hits = [], []
         for start in range(0, len(ordered), batch_size):
             batch = ordered[start : start + batch_size]
@@ -93,7 +95,8 @@ def plain_loop(folder: Path, batch_size: int, by_length: bool) -> Outcome:
                 hidden[row, [1 + gap.tokens[0] for gap in choose_gaps(line, offsets[row], MASKING)]] = True
             truth = inputs["input_ids"][hidden]
             inputs["input_ids"][hidden] = tokenizer.mask_token_id
-            logits = model(**inputs).logits[hidden]
+            with mixed_precision(model.device) if tuned else nullcontext():
+                logits = model(**inputs).logits[hidden].float()
             losses += torch.nn.functional.cross_entropy(logits, truth, reduction="none").tolist()
             known = truth != tokenizer.unk_token_id
             hits += ((logits.topk(5).indices == truth[:, None]).any(1) & known).tolist()
@@ -109,14 +112,14 @@ JOB = Job(
         "mBERT on the Tamil of FLORES devtest, with the same single tokens hidden for all. The clocks of "
         "the API and the loops leave out imports and loading. Those of `efficiency-metrics score` and of "
         "Dagster (`table_5`, with the steps before it done) run from start to exit, and include the "
-        "intervals"
+        "intervals. The sorted loop also has our precision: bf16 where the cores have it"
     ),
     unit="lines",
     target=2,
     prepare=prepare,
     ours={"API": api, "command": cli, "Dagster": dagster},
     peers={
-        "plain loop, batches of 16": partial(plain_loop, batch_size=16, by_length=False),
-        "plain loop, sorted batches of 8": partial(plain_loop, batch_size=8, by_length=True),
+        "plain loop, batches of 16": partial(plain_loop, batch_size=16, tuned=False),
+        "plain loop, sorted batches of 8": partial(plain_loop, batch_size=8, tuned=True),
     },
 )

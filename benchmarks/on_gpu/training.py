@@ -33,7 +33,7 @@ def _timed(write: Callable[[Path], None], contenders: dict[str, Contender]) -> l
     return runs
 
 
-def fine_tune(n_pairs: int = 4800) -> Iterator[tuple[str, dict[str, Any]]]:
+def fine_tune(n_pairs: int = 8000) -> Iterator[tuple[str, dict[str, Any]]]:
     def write(folder: Path) -> None:
         config = transformers.BertConfig(vocab_size=197_285, pad_token_id=1)
         rows = inputs.labelled(n_pairs + 64, 20_000, 30)
@@ -60,6 +60,7 @@ def pretrain(n_steps: int = 30) -> Iterator[tuple[str, dict[str, Any]]]:
     contenders = {
         "API": pretraining.with_api,
         "Trainer, bf16": pretraining.with_trainer,
+        "Trainer, bf16, compiled": partial(pretraining.with_trainer, torch_compile=True),
         "Trainer, with the paper's checkpointing": partial(
             pretraining.with_trainer, gradient_checkpointing=True
         ),

@@ -41,10 +41,6 @@ def _systems(home: Home, profile: Profile) -> list[System]:
 EXPERIMENTS = Partitions("experiments", _systems, after=("wmt_segmenters", "wmt_back_translations"))
 
 
-def _digests(sources: list[ParallelSource]) -> object:
-    return [(one.name, name_or_digest(one.path), name_or_digest(one.tamil_path)) for one in sources]
-
-
 def held_out_text(tests: Artifact) -> "study.StudyData":
     rows = tests.rows()
     sets: dict[str, list[Pair]] = {
@@ -65,7 +61,7 @@ def open_study(run: Step, pairs: Artifact, tests: Artifact, tamil: Artifact | No
     return study.Study(run.home.study, data, settings)
 
 
-@step("wmt20", _PACKAGE, lambda profile: _digests(profile.wmt20.held_out))
+@step("wmt20", _PACKAGE, lambda profile: [source.identity for source in profile.wmt20.held_out])
 def wmt_test_sets(run: Step) -> None:
     """The test sets as they are written. The development set is the one without a name."""
     if not run.profile.wmt20.enabled:
@@ -78,7 +74,7 @@ def wmt_test_sets(run: Step) -> None:
     run.write_rows(pl.DataFrame(rows, {"set": pl.String} | _PAIR, orient="row"))
 
 
-@step("wmt20", _PACKAGE, lambda profile: (_digests(profile.wmt20.in_order), profile.wmt20.cleaning))
+@step("wmt20", _PACKAGE, lambda p: ([source.identity for source in p.wmt20.in_order], p.wmt20.cleaning))
 def wmt_parallel_text(run: Step, wmt_test_sets: Artifact) -> Facts:
     """The parallel corpora, cleaned and without test sentences, and their rejected rows."""
     section, tests = run.profile.wmt20, ParallelSource(path=str(wmt_test_sets.path(ROWS)))

@@ -6,6 +6,7 @@ from typing import Any
 
 import torch
 
+from tamil_compute.allocator import reusing_memory
 from tamil_compute.batching import token_batches
 from tamil_compute.device import mixed_precision
 from tamil_compute.inference import encoder_tokens, run_batches
@@ -26,6 +27,7 @@ class _Window:
     hidden: list[tuple[int, int, int]]  # position in `ids`, position in the line, true id
 
 
+@reusing_memory()
 def guess_masked(
     model: Any, tokenizer: Any, lines: Sequence[list[int]], masked: Sequence[set[int]], label: str
 ) -> dict[tuple[int, int], Guess]:

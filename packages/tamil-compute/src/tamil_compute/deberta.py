@@ -52,7 +52,7 @@ SKEW = True
 def _with_positions(states: Tensor, positions: Tensor, bucket: Tensor) -> Tensor:
     """Each row of `states` [head, batch, row, width] times the positions that `bucket` [row, column] names."""
     heads, batch, length, _ = states.shape
-    if not SKEW or bucket.ndim > 2:
+    if not (SKEW and states.is_cuda) or bucket.ndim > 2:
         products = (states.flatten(1, 2) @ positions.mT).unflatten(1, (batch, -1))
         return products.gather(-1, bucket.expand(heads, batch, -1, -1))
     # On a GPU a gather's gradient is slow. With a column for each distance, the wanted products are a view.

@@ -12,6 +12,10 @@ from tamil_compute.hub import ModelFiles
 _MOST_WORKERS = 16
 
 
+def conversions_folder() -> Path:
+    return cache_folder() / "int8"
+
+
 def int8_copy(
     files: ModelFiles,
     adjust: Callable[[Any], None] = lambda model: None,
@@ -24,7 +28,7 @@ def int8_copy(
         _convert(files, adjust, folder)
         finish(folder)
 
-    return build_once(cache_folder() / "int8", (files.revision, ctranslate2.__version__), build)
+    return build_once(conversions_folder(), (files.revision, ctranslate2.__version__), build)
 
 
 def load_int8(model_class: Any, folder: Path, workers: int) -> Any:

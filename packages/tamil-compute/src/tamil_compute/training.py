@@ -8,6 +8,7 @@ import torch
 from torch import nn
 
 from tamil_compute import processes
+from tamil_compute.allocator import reusing_memory
 from tamil_compute.cache import cache_folder
 from tamil_compute.checkpoints import History, Standing, resume, write_checkpoint
 from tamil_compute.device import mixed_precision
@@ -21,6 +22,7 @@ from tamil_text.files import fingerprint
 CHECKPOINT_SECONDS = 120.0
 
 
+@reusing_memory()
 def train(
     model: nn.Module,
     schedule: Schedule,

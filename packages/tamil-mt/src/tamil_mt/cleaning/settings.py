@@ -54,6 +54,10 @@ class ParallelSource:
         object.__setattr__(self, "tamil_path", str(self.tamil_path))
         object.__setattr__(self, "name", self.name or corpus_name(self.path))
 
+    @property
+    def identity(self) -> tuple[str, str, str]:
+        return self.name, name_or_digest(self.path), name_or_digest(self.tamil_path)
+
     @classmethod
     def parse(cls, text: str) -> "ParallelSource":
         """As a command line gives it, where two aligned files are `ENGLISH,TAMIL`."""

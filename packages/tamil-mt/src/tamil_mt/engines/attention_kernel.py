@@ -23,6 +23,7 @@ def attend(query: Tensor, cache: Tensor, visible: Tensor, n_filled: Tensor, head
         *(beams, heads, width // heads, rows, columns, _SLOTS_AT_ONCE),
         num_warps=_WARPS,
         num_stages=1,
+        enable_fp_fusion=True,  # the default, but Triton 3.9 warns unless it is said
     )
     return mixed
 

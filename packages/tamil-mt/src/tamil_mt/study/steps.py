@@ -40,11 +40,8 @@ class Study:
         for experiment in self.settings.chosen.values():
             if experiment.back_translation != "none" and not data.tamil:
                 raise InputError(f"{experiment.name} back-translates, so it needs Tamil text")
-            if experiment.fine_tuned and (name := self.settings.in_domain) not in data.corpora:
-                hint = nearest_hint(name, data.corpora)
-                raise InputError(f"{experiment.name} fine-tunes on {name!r}, which is no corpus here. {hint}")
-            if experiment.fine_tuned and (n_pairs := len(data.corpora[name])) < MIN_PAIRS:
-                raise InputError(f"{experiment.name} fine-tunes on {name!r}, which has only {n_pairs} pairs")
+            if experiment.fine_tuned:
+                self._require_in_domain_pairs(experiment)
 
     def segmenter(self, segmentation: Segmentation) -> Path:
         def build(output: Path) -> None:
@@ -92,6 +89,14 @@ class Study:
     def translations(self, experiment: Experiment) -> dict[str, list[str]]:
         """Of each test set."""
         return translate_tests(self.system(experiment), self.data.test_sets, self.settings)
+
+    def _require_in_domain_pairs(self, experiment: Experiment) -> None:
+        name, corpora = self.settings.in_domain, self.data.corpora
+        subject = f"{experiment.name} fine-tunes on {name!r}"
+        if name not in corpora:
+            raise InputError(f"{subject}, which is no corpus here. {nearest_hint(name, corpora)}")
+        if len(corpora[name]) < MIN_PAIRS:
+            raise InputError(f"{subject}, which has only {len(corpora[name])} pairs")
 
     def _back_translated(self) -> Path:
         reverse = self.reverse_model()

@@ -20,15 +20,14 @@ def load_texts(
 ) -> tuple[dict[str, list[Pair]], list[str]]:
     """Each corpus's pairs and the Tamil sentences, cleaned by the default rules, without the test sets."""
     tests = list(map(ParallelSource.parse, exclude))
-    common = (version("tamil-mt"), [_digest(source) for source in tests])
+    common = (version("tamil-mt"), [source.identity for source in tests])
     pairs: dict[str, list[Pair]] = {}
     sentences: list[str] = []
     if corpora:
         sources = putting_first(in_domain, (source for name in corpora for source in _parallel_sources(name)))
-        identity = (common, [(source.name, _digest(source)) for source in sources])
         folder = build_once(
             cache_folder() / "cleaned",
-            identity,
+            (common, [source.identity for source in sources]),
             lambda output: cleaning.clean_parallel(sources, output, exclude=tests),
         )
         pairs = cleaning.read_cleaned_pairs(folder)
@@ -54,7 +53,3 @@ def _parallel_sources(name: str) -> list[ParallelSource]:
 
 def _tamil_sources(name: str) -> list[str]:
     return [f"{name}/{one.stem}.ta" for one in read_reports(name)] if Path(name, REPORT).exists() else [name]
-
-
-def _digest(source: ParallelSource) -> object:
-    return name_or_digest(source.path), name_or_digest(source.tamil_path)

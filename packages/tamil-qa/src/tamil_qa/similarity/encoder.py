@@ -8,9 +8,10 @@ import numpy as np
 import safetensors.numpy
 
 from tamil_compute.batching import token_batches
-from tamil_compute.cache import build_once, cache_folder
+from tamil_compute.cache import build_once
 from tamil_compute.hub import ModelFiles
 from tamil_compute.inference import run_batches
+from tamil_compute.int8 import conversions_folder
 from tamil_compute.tokenizing import PlainTokenizer
 from tamil_qa.similarity.networks import Int8Network, TorchNetwork
 from tamil_text import InputError
@@ -93,7 +94,7 @@ def _in_float32(file: Path, identity: object) -> dict[str, np.ndarray]:
         folder.mkdir()
         save_file({name: weight.float() for name, weight in load_file(file).items()}, folder / file.name)
 
-    return safetensors.numpy.load_file(build_once(cache_folder() / "int8", identity, convert) / file.name)
+    return safetensors.numpy.load_file(build_once(conversions_folder(), identity, convert) / file.name)
 
 
 def _unit(vectors: np.ndarray) -> np.ndarray:
