@@ -93,9 +93,10 @@ def _with_little_memory(n_bytes: float, work: Callable[[], Result]) -> tuple[Res
     before = torch.cuda.memory_stats()["num_ooms"]
     share = (n_bytes + torch.cuda.memory_reserved()) / torch.cuda.get_device_properties().total_memory
     torch.cuda.set_per_process_memory_fraction(share)
-    result = work()
-    torch.cuda.set_per_process_memory_fraction(1.0)
-    return result, torch.cuda.memory_stats()["num_ooms"] > before
+    try:
+        return work(), torch.cuda.memory_stats()["num_ooms"] > before
+    finally:
+        torch.cuda.set_per_process_memory_fraction(1.0)
 
 
 def _fine_tuning(folder: Path, device: str) -> list[Check]:

@@ -1,5 +1,6 @@
 """Which device to compute on, and in what precision."""
 
+import gc
 import os
 import shutil
 from collections.abc import Iterator
@@ -44,6 +45,18 @@ def mixed_precision(device: torch.device) -> Iterator[None]:
     is_bf16 = fast_dtype(device) == torch.bfloat16
     with torch.autocast(device.type, torch.bfloat16, enabled=is_bf16), sdpa_kernel(ATTENTION):
         yield
+
+
+@contextmanager
+def no_garbage_collection() -> Iterator[None]:
+    """For the capture of a CUDA graph, which fails if an earlier graph is freed meanwhile."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def can_compile(device: torch.device) -> bool:

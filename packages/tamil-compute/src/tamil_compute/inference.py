@@ -52,5 +52,8 @@ def _halving(run: Callable[[list[int]], Result], rows: list[int]) -> list[Result
             raise
         if len(rows) == 1:
             raise too_large() from None
+    import torch
+
     # Outside the handler, whose traceback holds the memory.
+    torch.cuda.empty_cache()  # torch cannot do that itself while it captures a graph
     return _halving(run, rows[: len(rows) // 2]) + _halving(run, rows[len(rows) // 2 :])

@@ -1,5 +1,6 @@
 """One training step: as a CUDA graph, in parts when memory is short, or shared among processes."""
 
+import gc
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
@@ -9,7 +10,7 @@ import torch
 from torch import Tensor
 
 from tamil_compute import processes
-from tamil_compute.device import mixed_precision
+from tamil_compute.device import mixed_precision, no_garbage_collection
 from tamil_compute.inference import is_out_of_memory, run_batches, too_large
 from tamil_compute.optimizers import Optimizers
 
@@ -112,7 +113,9 @@ class Stepper:
             inputs = [torch.from_numpy(array).to(self._device) for array in arrays]
             graph = torch.cuda.CUDAGraph()
             pool = next((earlier.pool() for earlier, *_ in self._graphs.values()), None)
-            with torch.cuda.device(self._device), torch.cuda.graph(graph, pool=pool):
+            if not self._graphs:
+                gc.collect()  # what compiling left of the first step would tie the gradients to its stream
+            with no_garbage_collection(), torch.cuda.device(self._device), torch.cuda.graph(graph, pool=pool):
                 with mixed_precision(self._device):
                     value = loss.mean(*inputs)
                 value.backward()

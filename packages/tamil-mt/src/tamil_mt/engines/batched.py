@@ -7,7 +7,7 @@ import torch
 import transformers
 from torch.nn.attention import sdpa_kernel
 
-from tamil_compute.device import ATTENTION, fast_dtype
+from tamil_compute.device import ATTENTION, fast_dtype, no_garbage_collection
 from tamil_compute.hub import ModelFiles
 from tamil_compute.loading import load_whole_model, padded_inputs
 from tamil_mt.codec import Codec
@@ -85,7 +85,7 @@ class TorchEngine:
         # The last batch's graph is kept until now, so that all share one memory pool.
         pool = self._graph.pool() if self._graph else None
         # Not `torch.cuda.graph`, which would hand the allocator's cache back before every batch.
-        with torch.cuda.stream(self._stream):
+        with no_garbage_collection(), torch.cuda.stream(self._stream):
             graph.capture_begin(pool)
             try:
                 step()

@@ -13,6 +13,8 @@ from tamil_mt.engines import Ids, Search
 from tamil_mt.vocabulary import output_rules
 from tamil_text.files import read_json, write_json
 
+_PARTS = 2  # of a batch, equal in rows; a small job would else be one full batch and a scrap
+
 
 class Int8Engine:
     def __init__(self, files: ModelFiles, codec: Codec) -> None:
@@ -25,7 +27,7 @@ class Int8Engine:
 
     def batch_tokens(self, beams: int) -> int:
         # Each step packs the weights again, so greedy search needs more sentences to pay for that.
-        return 3072 // max(beams, 2)
+        return _PARTS * 3072 // max(beams, 2)
 
     def prepare(self, n_batches: int) -> int:
         # A batch on each core beats all cores on one batch: decoding steps are too small to share.
@@ -36,12 +38,11 @@ class Int8Engine:
         return self._model.num_translators
 
     def decode(self, sources: Ids, search: Search) -> list[list[list[int]]]:
+        n_parts = self._model.num_translators if search.is_whole_job else _PARTS
         results = self._model.translate_batch(
             self._tokens(sources),
             target_prefix=self._tokens([[search.language_id]] * len(sources)),
-            max_batch_size=math.ceil(len(sources) / self._model.num_translators)
-            if search.is_whole_job
-            else 0,
+            max_batch_size=math.ceil(len(sources) / n_parts),
             beam_size=search.beams,
             num_hypotheses=search.n_best,
             max_input_length=0,
@@ -57,7 +58,12 @@ class Int8Engine:
     def log_probabilities(self, sources: Ids, targets: Ids) -> list[list[float]]:
         # CTranslate2 adds the end token itself.
         open_targets = self._tokens([target[:-1] for target in targets])
-        results = self._model.score_batch(self._tokens(sources), open_targets, max_input_length=0)
+        results = self._model.score_batch(
+            self._tokens(sources),
+            open_targets,
+            max_batch_size=math.ceil(len(sources) / _PARTS),
+            max_input_length=0,
+        )
         return [result.log_probs[1:] for result in results]
 
     def _tokens(self, rows: Ids) -> list[list[str]]:
