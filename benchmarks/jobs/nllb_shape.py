@@ -1,5 +1,6 @@
 """Translating at NLLB-600M's shape, beside CTranslate2. The first run builds its models, and keeps them."""
 
+import random
 from functools import partial
 from pathlib import Path
 
@@ -44,10 +45,9 @@ def prepare(beams: int, data: Path, size: Size, folder: Path) -> int:
     translator = Translator(files)
     sources = {}
     for (language, to), texts in zip([("en", "ta"), ("ta", "en")], sentences(data, 1000), strict=True):
-        usual = [
-            ids for ids in translator.codec.encode(texts, language) if 0 <= SOURCE_TOKENS - len(ids) <= 4
-        ]
-        sources[to] = usual[: SENTENCES[beams][size]]
+        long_enough = [ids for ids in translator.codec.encode(texts, language) if len(ids) >= SOURCE_TOKENS]
+        chosen = random.Random(0).sample(long_enough, SENTENCES[beams][size])
+        sources[to] = [ids[: SOURCE_TOKENS - 1] + ids[-1:] for ids in chosen]
     translator.engine.batch_tokens(beams)  # opening the engine converts the model
     tokens = [[translator.codec.tokens[number] for number in ids] for ids in sources["ta"]]
     task = {"beams": beams, "sources": sources, "tokens": tokens}
@@ -88,7 +88,7 @@ JOBS = {
     f"beam{beams}": Job(
         title="Translate at NLLB-600M's shape",
         method=(
-            "Random weights and XLM-R's vocabulary: FLORES devtest sentences of 20 to 24 tokens to a forced "
+            "Random weights and XLM-R's vocabulary: FLORES devtest sentences cut to 24 tokens, to a forced "
             "32, from ids to ids, into Tamil unless the row says otherwise. At a forced length the peer "
             "does the same work in either direction, so it runs in one. Our vocabulary restriction is on "
             "without its check, which real NLLB has yet to take. Loading is off the clock. The command and "

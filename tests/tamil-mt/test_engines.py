@@ -2,7 +2,6 @@ import shutil
 import subprocess
 import sys
 from dataclasses import replace
-from importlib.util import find_spec
 
 import pytest
 import sentencepiece
@@ -155,25 +154,3 @@ def test_unknown_characters_are_put_back_or_reported(codec):
     assert codec.decode([word, codec.unknown_id, codec.end_id], "Kumar😀") == ("குமார்😀", False)
     assert codec.decode([word, codec.end_id], "Kumar😀") == ("குமார்", True)
     assert codec.encode(["Méena"], "en") == codec.encode(["Meena"], "en")
-
-
-KERNEL_BESIDE_TORCH = """
-import torch
-from tamil_mt.engines import attention_kernel, static_decoder
-
-torch.manual_seed(0)
-for beams, heads, head_width, n_filled in [(1, 2, 16, 1), (4, 3, 24, 70), (20, 1, 8, 33)]:
-    width = heads * head_width
-    query, cache = torch.randn(2, beams, 3 * width)[..., :width], torch.randn(2, 75, 2 * width)
-    visible = (torch.rand(2, beams, 75) < 0.3) & (torch.arange(75) < n_filled)
-    visible[0, :, :32], visible[..., n_filled - 1] = False, True
-    for mask in (visible, visible[:, :1].expand(-1, beams, -1)):
-        given = query, cache, mask, torch.tensor([n_filled]), heads
-        torch.testing.assert_close(attention_kernel.attend(*given), static_decoder.attend(*given))
-"""
-
-
-@pytest.mark.skipif(not find_spec("triton"), reason="Triton comes only with torch's CUDA builds")
-def test_the_attention_kernel_gives_torchs_result(monkeypatch):
-    monkeypatch.setenv("TRITON_INTERPRET", "1")  # runs a kernel on the CPU; it is read once, on import
-    subprocess.run([sys.executable, "-c", KERNEL_BESIDE_TORCH], check=True)

@@ -1,5 +1,6 @@
 """What a model or a source would cost to download. The hub is asked, and nothing is fetched."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -17,7 +18,7 @@ _TIMEOUT_SECONDS = 10
 class HubModel:
     revision: str
     n_bytes: int | None
-    is_cached: bool
+    folder: Path | None  # of its copy here
 
 
 @dataclass
@@ -38,12 +39,12 @@ class Downloads:
                 self.refusals[model] = refusal
             name, _, wanted = model.partition("@")
             folder = _cached(name, revision or wanted or None)
-            if folder and n_bytes and _all_bytes(folder) < n_bytes:
+            if folder and n_bytes and _bytes_of(folder.rglob("*")) < n_bytes:
                 folder = None  # its download was cut off
             self._models[model] = HubModel(
                 revision or (folder.name if folder else ""),
                 n_bytes or (weight_bytes(folder) if folder else None),
-                bool(folder),
+                folder,
             )
         return self._models[model]
 
@@ -70,11 +71,11 @@ class Downloads:
 
 
 def weight_bytes(folder: Path) -> int:
-    return sum(file.stat().st_size for file in folder.rglob("*") if file.suffix in _WEIGHTS)
+    return _bytes_of(file for file in folder.rglob("*") if file.suffix in _WEIGHTS)
 
 
-def _all_bytes(folder: Path) -> int:
-    return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
+def _bytes_of(paths: Iterable[Path]) -> int:
+    return sum(path.stat().st_size for path in paths if path.is_file())
 
 
 def _cached(name: str, revision: str | None) -> Path | None:

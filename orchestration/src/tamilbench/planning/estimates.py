@@ -10,13 +10,14 @@ from tamil_mt import TranslatorTraining
 from tamil_mt.cleaning.settings import REMOTE_PREFIXES
 from tamil_mt.study import Experiment
 from tamil_text.streams import source_files
+from tamilbench.planning.sizes import encoder_size, translator_size
 from tamilbench.profiles.settings import TLMR, TRAINED, Profile
 
-_CORE_FLOPS, _GPU_FLOPS = 3e10, 3e13
+_CORE_FLOPS, _GPU_FLOPS = 6e10, 3e13
+_INT8_GAIN = 2
+_IN_INT8 = {"tamil_pairs", "back_translations", "checked_pairs", "wmt_back_translations"}  # on a CPU
 _TOKENS = 30  # of a sentence
 _BYTES_A_ROW, _REMOTE_ROWS = 200, 100_000  # the second, where a download's size is not set
-_USUAL_MODEL_BYTES = 1_000_000_000
-_WORKING_SHARE = 0.4  # of a multilingual model's weights; the rest is its vocabulary
 _OVERHEAD = 300_000  # what a model costs however small it is, in parameters
 _EPOCHS_WITH_PATIENCE = 20
 _WORDS_CLEANED_A_SECOND = 500_000
@@ -25,11 +26,12 @@ _WORDS_CLEANED_A_SECOND = 500_000
 @dataclass(frozen=True)
 class Estimates:
     profile: Profile
-    model_bytes: Callable[[str], int | None]
+    model_size: Callable[[str], float]
 
     def seconds(self, asset: str, member: Any = None) -> float:
         study = self.profile.wmt20
-        flops = _GPU_FLOPS if shutil.which("nvidia-smi") else _CORE_FLOPS * (os.cpu_count() or 1)
+        on_cpu = _CORE_FLOPS * (os.cpu_count() or 1) * (_INT8_GAIN if asset in _IN_INT8 else 1)
+        flops = _GPU_FLOPS if shutil.which("nvidia-smi") else on_cpu
         words = {
             "tlmr_corpus": self._tlmr_words,
             "tlmr_tokenizer": self._tlmr_words,
@@ -93,13 +95,12 @@ class Estimates:
     def _size(self, model: str) -> float:
         profile = self.profile
         if model == TLMR:
-            return _OVERHEAD + 12 * profile.tlmr.pretraining.layers * profile.tlmr.pretraining.width**2
+            return _OVERHEAD + encoder_size(profile.tlmr.pretraining.layers, profile.tlmr.pretraining.width)
         if model == TRAINED or (profile.study_system and model == profile.translator.model):
             return _translator_size(
                 profile.translator.training if model == TRAINED else profile.wmt20.training
             )
-        n_bytes = self.model_bytes(model) if model else 0
-        return (_USUAL_MODEL_BYTES if n_bytes is None else n_bytes) / 4 * _WORKING_SHARE
+        return self.model_size(model) if model else 0
 
     def _pairs(self) -> float:
         return sum(
@@ -126,7 +127,7 @@ def _rows(sources: list[str]) -> float:
 
 
 def _translator_size(settings: TranslatorTraining) -> float:
-    layers = settings.layers * settings.width * (12 * settings.width + 4 * settings.feed_forward)
+    layers = translator_size(settings.layers, settings.width, settings.feed_forward)
     return _OVERHEAD + layers + settings.vocab_size * settings.width
 
 

@@ -15,8 +15,9 @@ from tamilbench.graph import selected_assets
 from tamilbench.home import Home
 from tamilbench.models import is_on_hub
 from tamilbench.partitions import Member
-from tamilbench.planning.downloads import Downloads, weight_bytes
+from tamilbench.planning.downloads import Downloads
 from tamilbench.planning.estimates import Estimates
+from tamilbench.planning.sizes import size_from_bytes, size_in_folder
 from tamilbench.profiles.settings import TLMR, Profile
 from tamilbench.recipes import RECIPES, UNUSED, Recipe
 
@@ -52,7 +53,7 @@ class _Planner:
     def __init__(self, bench: Bench) -> None:
         self.bench, self.plan, self.hub = bench, Plan(), Downloads()
         self.standing: dict[str, Any] = {}  # an Artifact or a Gathered, by asset
-        self.estimates = Estimates(bench.profile, self._model_bytes)
+        self.estimates = Estimates(bench.profile, self._model_size)
 
     def visit(self, recipe: Recipe) -> None:
         profile = self.bench.profile
@@ -103,9 +104,9 @@ class _Planner:
 
     def _lacks(self, model: str) -> bool:
         found = self.hub.model(model)
-        if not found.is_cached:
+        if not found.folder:
             self.plan.downloads[model] = found.n_bytes
-        return not found.is_cached
+        return not found.folder
 
     def _as_now(self, member: Member) -> Member:
         """An encoder with the revision that a run would find."""
@@ -122,7 +123,8 @@ class _Planner:
             return replace(member, version=member.version or content_digest(member.folder), obstacle="")
         return member
 
-    def _model_bytes(self, model: str) -> int | None:
-        if Path(model).is_dir():
-            return weight_bytes(Path(model))
-        return self.hub.model(model).n_bytes if is_on_hub(model) else 0
+    def _model_size(self, model: str) -> float:
+        if not is_on_hub(model):
+            return size_in_folder(Path(model)) if Path(model).is_dir() else 0
+        found = self.hub.model(model)
+        return size_in_folder(found.folder) if found.folder else size_from_bytes(found.n_bytes)
