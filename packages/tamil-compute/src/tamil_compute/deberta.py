@@ -24,41 +24,29 @@ def run_layer(
 ) -> Tensor:
     """One encoder layer, for all positions or only those in `wanted` [batch, position]."""
     attention, (rate, attention_rate) = layer.attention.self, rates
-    heads = attention.num_attention_heads
+    heads, (batch, length, _) = attention.num_attention_heads, hidden.shape
 
     def split(states: Tensor) -> Tensor:
         # Heads first, so that all rows of a head meet its position embeddings in one product.
         return states.unflatten(-1, (heads, -1)).movedim(-2, 0).contiguous()  # [head, ..., head width]
 
+    def with_positions(states: Tensor, positions: Tensor) -> Tensor:
+        return (states.flatten(1, 2) @ positions.mT).unflatten(1, (batch, -1))  # [head, batch, row, bucket]
+
     asking = hidden if wanted is None else hidden.take_along_dim(wanted[..., None], dim=1)
-    bucket = bucket if wanted is None else bucket[wanted]
+    bucket = (bucket if wanted is None else bucket[wanted]).expand(heads, batch, -1, length)
     scale = (3 * attention.attention_head_size) ** -0.5
     relative = dropout(relative, rate)
     query = split(attention.query_proj(asking)) * scale
     key, value = split(attention.key_proj(hidden)), split(attention.value_proj(hidden))
-    bias = _with_positions(query, split(attention.key_proj(relative)), bucket)
-    bias = bias + _with_positions(key, split(attention.query_proj(relative)) * scale, bucket.mT).mT
+    bias = with_positions(query, split(attention.key_proj(relative))).gather(-1, bucket)
+    bias = bias + with_positions(key, split(attention.query_proj(relative)) * scale).gather(-1, bucket.mT).mT
     if padding is not None:
         bias = bias + padding[:, None]
     mixed = attend(query, key, value, bias.contiguous(), attention_rate, 1.0)
     output = layer.attention.output
     hidden = output.LayerNorm(asking + dropout(output.dense(mixed.movedim(0, -2).flatten(-2)), rate))
     return layer.output.LayerNorm(hidden + dropout(layer.output.dense(layer.intermediate(hidden)), rate))
-
-
-SKEW = True
-
-
-def _with_positions(states: Tensor, positions: Tensor, bucket: Tensor) -> Tensor:
-    """Each row of `states` [head, batch, row, width] times the positions that `bucket` [row, column] names."""
-    heads, batch, length, _ = states.shape
-    if not (SKEW and states.is_cuda) or bucket.ndim > 2:
-        products = (states.flatten(1, 2) @ positions.mT).unflatten(1, (batch, -1))
-        return products.gather(-1, bucket.expand(heads, batch, -1, -1))
-    # On a GPU a gather's gradient is slow. With a column for each distance, the wanted products are a view.
-    by_distance = positions[:, torch.cat([bucket[:1, 0], bucket[1:, 0].flip(0), bucket[0]])]
-    products = (states.flatten(1, 2) @ by_distance.mT).view(heads, batch, -1)
-    return products[..., length:].unflatten(-1, (length, -1))[..., :length]
 
 
 def is_deberta_v3(config: Any) -> bool:
