@@ -74,7 +74,7 @@ def on_pairs(encoder: Path, examples: list, validation: list, test: list) -> Non
         found = models.PairClassifier(folder).probabilities([row[:2] for row in test])
         return history, fmean((p >= 0.5) == label for p, (*_, label) in zip(found, test, strict=True))
 
-    compare(f"{len(examples)} training pairs, {len(test)} test pairs", encoder, task, [3e-5, 1e-4, 4e-4])
+    compare(f"{len(examples)} training pairs, {len(test)} test pairs", encoder, task, [1e-4, 4e-4])
 
 
 def read_treebank(path: Path) -> list[list[tuple[str, str]]]:
@@ -128,7 +128,7 @@ def tagging(encoder: Path, training: Path, validation: Path, test: Path) -> None
         f"Parts of speech: {len(learned)} training sentences, {len(tested)} test",
         encoder,
         task,
-        [1e-4, 4e-4, 1e-3, 3e-3],
+        [4e-4, 1e-3, 3e-3],
     )
 
 

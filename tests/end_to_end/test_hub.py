@@ -43,9 +43,9 @@ def test_a_plan_counts_a_cut_off_download_as_missing_and_outlives_a_withdrawn_mo
         (tmp_path / "model" / name).write_bytes(bytes(size))
     mock_hub.publish("lab/cut-off", tmp_path / "model")
     hub.download("lab/cut-off", ["config.json", "dense/*"])
-    assert not Downloads().model("lab/cut-off").is_cached
+    assert not Downloads().model("lab/cut-off").folder
     hub.fetch_model("lab/cut-off")
-    assert Downloads().model("lab/cut-off").is_cached
+    assert Downloads().model("lab/cut-off").folder
     assert Downloads().model("lab/withdrawn").n_bytes is None
     with pytest.raises(InputError, match="lab/withdrawn"):
         Downloads().require("lab/withdrawn")

@@ -167,7 +167,9 @@ def test_muon_takes_the_steps_of_torchs_own():
     torch.testing.assert_close(ours, theirs, atol=0.01, rtol=0)  # theirs works in bf16
 
 
-def test_too_little_memory_halves_the_batch_and_changes_nothing(empty_cache):
+def test_too_little_memory_halves_the_batch_and_changes_nothing(empty_cache, monkeypatch):
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)  # bf16 would hide a mistake
+
     def run(most_rows):
         torch.manual_seed(0)
         model, inputs = torch.nn.Linear(3, 1), np.random.default_rng(0).random((21, 3), dtype=np.float32)

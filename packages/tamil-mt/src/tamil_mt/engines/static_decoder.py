@@ -11,7 +11,7 @@ from tamil_compute.layers import attend_in_heads
 
 
 def attend(query: Tensor, cache: Tensor, visible: Tensor, n_filled: Tensor, heads: int) -> Tensor:
-    """`cache` is [batch, slot, key and value], and `visible` [batch, beam, slot] hides all past `n_filled`."""
+    """`cache` is [batch, slot, key and value]. `visible` [batch, beam, slot] hides all past `n_filled`."""
     keys, values = cache.chunk(2, -1)
     return attend_in_heads(query, keys, values, heads, visible[:, None], 0.0)
 
@@ -42,7 +42,7 @@ class StaticDecoder:
         self._itself = torch.eye(beams, dtype=torch.bool, device=device).expand(batch, -1, -1)
         positions = self._decoder.embed_positions
         table = positions.get_embedding(steps + positions.offset, width, positions.padding_idx)
-        self._positions = table[positions.offset :].to(memory, non_blocking=True)
+        self._positions = table[positions.offset :].to(memory)
 
     def forward(self, tokens: Tensor, position: Tensor) -> Tensor:
         """Tokens [batch, beam] at position [1], to hidden states [batch, beam, width]."""
