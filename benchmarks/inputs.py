@@ -63,29 +63,29 @@ def _toml(value: object) -> str:
 def prepare_step(folder: Path, settings: dict[str, object], after: str) -> None:
     """For a step that needs no translator: its profile, with the assets in `after` done off the clock."""
     write_as_pairs(folder, ["A sentence.", "Another one."])
-    write_profile(folder, Path("trained" if "parallel_text" in settings else "unused/translator"), settings)
+    write_profile(folder, Path("unused/translator"), settings)
     run_asset(folder, after)
 
 
-def run_asset(folder: Path, asset: str) -> tuple[dict[str, Any], float]:
-    """What `tamilbench run` reports, and its time from start to exit."""
+def run_asset(folder: Path, asset: str) -> tuple[Path, float]:
+    """The asset's folder, and the time of `tamilbench run` from start to exit."""
     options = ["--profile", folder / "profile.toml", "--home", folder / "home", "--select", asset, "--json"]
     printed, seconds = command("tamilbench", "run", *options)
-    return json.loads(printed), seconds
+    return Path(json.loads(printed)["assets"][asset]), seconds
 
 
 def run_for_rows(folder: Path, asset: str) -> tuple["pl.DataFrame", float]:
     import polars as pl
 
-    report, seconds = run_asset(folder, asset)
-    return pl.read_parquet(Path(report["assets"][asset], "rows.parquet")), seconds
+    made, seconds = run_asset(folder, asset)
+    return pl.read_parquet(made / "rows.parquet"), seconds
 
 
 def run_for_facts(folder: Path, asset: str) -> tuple[dict[str, Any], float]:
     from tamilbench.artifacts import Artifact
 
-    report, seconds = run_asset(folder, asset)
-    return Artifact.open(Path(report["assets"][asset])).facts, seconds
+    made, seconds = run_asset(folder, asset)
+    return Artifact.open(made).facts, seconds
 
 
 def chrf(outputs: Sequence[str], references: Sequence[str]) -> str:

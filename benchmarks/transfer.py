@@ -16,6 +16,8 @@ import typer
 from torch.nn.functional import cross_entropy
 
 import paraphrase_models as models
+from paraphrase_models.corpora import load_for_training
+from paraphrase_models.sources import read_labelled
 from tamil_compute.batching import pad, shuffled_batches
 from tamil_compute.device import pick_device
 from tamil_compute.loading import padded_inputs, save_model
@@ -59,22 +61,16 @@ def compare(title: str, encoder: Path, task: Task, rates: list[float]) -> None:
 
 @app.command()
 def paraphrase(encoder: Path, training: Path, test: Path) -> None:
-    from paraphrase_models.corpora import load_for_training  # a GPU host may lack the libraries for tables
-    from paraphrase_models.sources import read_labelled
-
     pairs, held_out = load_for_training(training), read_labelled(test)
-    splits = (models.examples(pairs, split) for split in ("train", "validation"))
-    on_pairs(encoder, *splits, held_out.select("sentence1", "sentence2", "label").rows())
+    examples, validation = models.examples(pairs, "train"), models.examples(pairs, "validation")
 
-
-def on_pairs(encoder: Path, examples: list, validation: list, test: list) -> None:
     def task(start: Path, rate: float, seed: int, folder: Path) -> tuple[History, float]:
         settings = models.FineTuning(learning_rate=rate, warmup_share=0.1, seed=seed)
         history = models.fine_tune(start, examples, validation, folder, settings)
-        found = models.PairClassifier(folder).probabilities([row[:2] for row in test])
-        return history, fmean((p >= 0.5) == label for p, (*_, label) in zip(found, test, strict=True))
+        found = models.PairClassifier(folder).probabilities(held_out.select("sentence1", "sentence2").rows())
+        return history, fmean((p >= 0.5) == label for p, label in zip(found, held_out["label"], strict=True))
 
-    compare(f"{len(examples)} training pairs, {len(test)} test pairs", encoder, task, [1e-4, 4e-4])
+    compare(f"{len(examples)} training pairs, {held_out.height} test pairs", encoder, task, [1e-4, 4e-4])
 
 
 def read_treebank(path: Path) -> list[list[tuple[str, str]]]:

@@ -46,8 +46,7 @@ BEST = tamil_mt.TranslatorTraining(
     batch_tokens=16_000,
     max_tokens=128,
     vocab_size=8000,
-    dropout=0.15,
-    word_dropout=0.1,
+    word_dropout=0.05,
     validations_per_epoch=4,
 )
 

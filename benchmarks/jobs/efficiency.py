@@ -68,8 +68,8 @@ def cli(folder: Path) -> Outcome:
 
 
 def dagster(folder: Path) -> Outcome:
-    report, seconds = run_asset(folder, "table_5")
-    return Outcome(seconds, _of_figures(read_json(Path(report["assets"]["table_5"], "figures.json"))))
+    made, seconds = run_asset(folder, "table_5")
+    return Outcome(seconds, _of_figures(read_json(made / "figures.json")))
 
 
 def plain_loop(folder: Path, batch_size: int, tuned: bool) -> Outcome:

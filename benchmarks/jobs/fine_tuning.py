@@ -48,6 +48,10 @@ def prepare(data: Path, size: Size, folder: Path) -> int:
     return n
 
 
+def _quality(history: list[dict[str, float]]) -> str:
+    return f"training loss {history[-1]['train_loss']:.3f}"
+
+
 def with_api(folder: Path) -> Outcome:
     task = read_json(folder / "task.json")
     settings = FineTuning(recipe="paper", **task["settings"])
@@ -55,22 +59,19 @@ def with_api(folder: Path) -> Outcome:
         history, seconds = clocked(
             lambda: fine_tune(task["encoder"], task["train"], task["validation"], output, settings)
         )
-    return Outcome(seconds, f"training loss {history[-1]['train_loss']:.3f}")
+    return Outcome(seconds, _quality(history))
 
 
 def with_command(folder: Path) -> Outcome:
     options = ["--model", read_json(folder / "task.json")["encoder"], "--epochs", 1, "--recipe", "paper"]
     seconds = command("paraphrase-models", "train", folder / "pairs.csv", *options, "-o", folder / "model")[1]
-    return Outcome(
-        seconds,
-        f"training loss {read_json(folder / 'model' / 'training.json')['history'][-1]['train_loss']:.3f}",
-    )
+    return Outcome(seconds, _quality(read_json(folder / "model" / "training.json")["history"]))
 
 
 def with_dagster(folder: Path) -> Outcome:
     seconds = run_asset(folder, "english_classifier")[1]
     [record] = (folder / "home").rglob("training.json")
-    return Outcome(seconds, f"training loss {read_json(record)['history'][-1]['train_loss']:.3f}")
+    return Outcome(seconds, _quality(read_json(record)["history"]))
 
 
 def train_with_trainer(

@@ -71,9 +71,9 @@ def _command(folder: Path) -> Outcome:
 def _dagster(folder: Path) -> Outcome:
     from tamil_mt.segmentation import Segmenter
 
-    report, seconds = run_asset(folder, "wmt_segmenters")
+    made, seconds = run_asset(folder, "wmt_segmenters")
     words, asked = _words(folder)
-    pieces = Segmenter(Path(report["assets"]["wmt_segmenters"], f"lmvr-{asked}")).pieces(words, "ta")
+    pieces = Segmenter(made / f"lmvr-{asked}").pieces(words, "ta")
     return Outcome(seconds, f"{sum(map(len, pieces)) / len(pieces):.2f} a word")
 
 

@@ -84,8 +84,8 @@ def with_command(folder: Path) -> Outcome:
 
 
 def with_dagster(folder: Path) -> Outcome:
-    report, seconds = run_asset(folder, "tlmr_model")
-    return Outcome(seconds, _of_saved(Path(report["assets"]["tlmr_model"], "model")))
+    made, seconds = run_asset(folder, "tlmr_model")
+    return Outcome(seconds, _of_saved(made / "model"))
 
 
 def with_trainer(folder: Path, **options: object) -> Outcome:

@@ -46,8 +46,8 @@ def prepare(data: Path, size: Size, folder: Path) -> int:
     pairs = read_json(folder / "pairs.json")
     for name, part in [("held-out", pairs[:N_HELD_OUT]), ("learned", pairs[N_HELD_OUT:])]:
         write_columns(folder / f"{name}.parquet", en=[en for en, _ in part], ta=[ta for _, ta in part])
-    settings = {"parallel_text": ["learned.parquet"], "translator.training": asdict(SETTINGS)}
-    prepare_step(folder, settings, after="parallel_text")
+    settings = {"parallel_text": ["learned.parquet"], "translator.model": "trained"}
+    prepare_step(folder, settings | {"translator.training": asdict(SETTINGS)}, after="parallel_text")
     return n_pairs
 
 
